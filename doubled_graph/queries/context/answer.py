@@ -13,7 +13,6 @@ from collections import Counter
 from doubled_graph.conversation.links import module_conversation
 from doubled_graph.conversation.remarks import file_remarks
 from doubled_graph.errors import UserError
-from doubled_graph.grace.anchors.missing import MISSING
 from doubled_graph.languages.facts import Definition, Symbol
 from doubled_graph.project.meta import meta
 from doubled_graph.project.project import Project
@@ -25,7 +24,8 @@ from doubled_graph.queries.common.paging import Page, hit_order, hit_row, is_tes
 from doubled_graph.queries.common.reach import Reach, walk_calls, walk_imports
 from doubled_graph.queries.common.results import HitRow
 from doubled_graph.queries.common.targets import Target, members_of, resolve_target
-from doubled_graph.queries.context.results import Code, Context, EntryPoint, ModuleContext
+from doubled_graph.queries.context.outline import file_purpose, public_definitions
+from doubled_graph.queries.context.results import Code, Context, ModuleContext
 from doubled_graph.queries.context.trust import contract_warnings
 from doubled_graph.queries.history.companions import changes_with
 from doubled_graph.queries.options import DEFAULT_LIMIT
@@ -200,49 +200,10 @@ def _module(project: Project, module_id: str, page: Page, *, whole: bool) -> Mod
         "paths": page.some(module.paths, 3),
         "file_count": len(files),
         "files": [
-            {"file": path, "purpose": _purpose(project, path)} for path in page.some(ranked, 3)
+            {"file": path, "purpose": file_purpose(project, path)} for path in page.some(ranked, 3)
         ],
-        "entry_points": page.some(_entry_points(project, module.id, ranked), 3),
+        "entry_points": page.some(public_definitions(project, module.id, ranked), 3),
     }
-
-
-def _purpose(project: Project, path: str) -> str:
-    stated = (contract_of(project, path, None) or {}).get("PURPOSE", MISSING)
-    return (project.sources.facts(path).doc if stated == MISSING else stated)[:160]
-
-
-def _entry_points(project: Project, module_id: str, files: list[str]) -> list[EntryPoint]:
-    """Its public definitions, those that other modules import most often first."""
-    sources = project.sources
-    sites = {
-        (path, use.line)
-        for (_, used), uses in project.module_dependencies.items()
-        if used == module_id
-        for path, use in uses
-    }
-    asked = Counter(
-        name
-        for path in {p for p, _ in sites}
-        for i in sources.facts(path).imports
-        if (path, i.line) in sites
-        for name in i.names
-    )
-    sources.preload("definitions", files)
-    public = {
-        (path, d.name): d
-        for path in files
-        for d in sources.definitions(path)
-        if d.public and "." not in d.name
-    }
-    ranked = sorted(public, key=lambda key: (-asked[key[1]], public[key].kind == "variable"))
-    return [
-        {
-            "id": f"{path}::{name}",
-            "signature": public[path, name].signature[:120],
-            "doc": public[path, name].doc[:100],
-        }
-        for path, name in ranked
-    ]
 
 
 def _remarks(project: Project, path: str) -> list[dict[str, str]]:
