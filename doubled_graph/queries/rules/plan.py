@@ -9,6 +9,7 @@
 #   Plan - the steps for one rule, or for the cycles among modules
 #   Plans - the answer
 #   plan_rules - for every rule and cycle, one rule, or one module's cycles
+#   plan_cycles - for the cycles among modules alone
 # END_MODULE_MAP
 
 import re
@@ -64,6 +65,10 @@ def plan_rules(project: Project, name: str | None = None) -> Plans:
     else:
         plans = [*map(planner.for_rule, state.require()), planner.for_modules(None)]
     return {"plans": [plan for plan in plans if plan["steps"]], "warnings": state.blind_spots()}
+
+
+def plan_cycles(project: Project) -> Plan:
+    return _Planner(architecture_of(project)).for_modules(None)
 
 
 class _Planner:
