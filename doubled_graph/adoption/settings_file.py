@@ -15,9 +15,9 @@ from doubled_graph.project.settings import FORMAT_VERSION, Phase
 
 _TEMPLATE = """\
 version = {version}
-# migration: the code is the truth. post_migration: .grace/ is. Use `doubled-graph phase set`.
+# migration: not enforced yet. post_migration: enforced. Change it with `doubled-graph phase set`.
 phase = "{phase}"
-# false: what `doubled-graph check --fix` mends is only a warning, and a file needs no contract.
+# false: what `doubled-graph check --fix` can fix is only a warning, and a file needs no contract.
 block_on_bookkeeping = {strict}
 
 # Patterns are as in .gitignore, without `!`. Excluded files are not analysed at all.

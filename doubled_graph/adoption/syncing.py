@@ -57,9 +57,9 @@ def sync(project: Project) -> tuple[Edits, list[str], list[str]]:
     project.require_graph()
     if project.settings.phase != "migration":
         raise UserError(
-            "in post_migration the artifacts are the truth, so sync does not change them",
-            "`doubled-graph check --fix` mends maps and stale links; "
-            "`doubled-graph check` shows the ways out of the rest.",
+            "the project is enforced (post_migration), so sync does not change .grace/",
+            "`doubled-graph check --fix` fixes maps and stale links; "
+            "`doubled-graph check` shows what to do about the rest.",
         )
     work = _Work(project)
     changes: list[str] = []

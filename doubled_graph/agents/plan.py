@@ -31,7 +31,7 @@ class Problem(Struct, frozen=True):
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
-        advice = f" Mend it and run this again, or add by hand:\n{self.snippet}"
+        advice = f" Fix it and run this again, or add by hand:\n{self.snippet}"
         return f"{place}: {self.cause}. It was left alone.{advice if self.snippet else ''}"
 
 

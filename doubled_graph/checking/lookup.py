@@ -51,7 +51,7 @@ def _find(given: str, reports: Iterator[Report]) -> tuple[Report, Verdict]:
             return report, found[-1]
     raise NotFoundError(
         f"no finding has the id {given}",
-        "It may be mended already; `doubled-graph check` lists the rest.",
+        "It may be fixed already; `doubled-graph check` lists the rest.",
     )
 
 

@@ -26,17 +26,17 @@ from doubled_graph.repo.snapshot import Snapshot
 
 def remedies(report: Report, verdict: Verdict) -> list[Remedy]:
     if paths := report.to_stage.get(verdict.finding.id):
-        return [("it is settled; stage that", _git_add(report.scope, paths))]
+        return [("the fix is not staged yet", _git_add(report.scope, paths))]
     repo = _repo_folder(report.scope)
     return [(purpose, with_repo(command, repo)) for purpose, command in _commands(report, verdict)]
 
 
 def remedies_for_recorded(drift: Finding) -> list[Remedy]:
     accept = f'doubled-graph drift accept {drift.id} --reason "why"'
-    revert = ("take the drift out", f"doubled-graph drift revert {drift.id}")
+    revert = ("undo the change", f"doubled-graph drift revert {drift.id}")
     if rule_for(drift.kind).accept:
-        return [("approve the drift (a person)", accept), revert]
-    return [("mend the anchors", accept), revert] if drift.fixable else [revert]
+        return [("approve it (a person)", accept), revert]
+    return [("fix the contract", accept), revert] if drift.fixable else [revert]
 
 
 def bundle_id_for(snapshot: Snapshot, finding: Finding, *salt: str) -> str:
@@ -78,16 +78,16 @@ def _commands(report: Report, verdict: Verdict) -> list[Remedy]:
     steps = []
     if finding.fixable:
         steps.append(
-            ("record it as debt" if finding.rule else "mend it", _fix_command(report.scope))
+            ("record it as debt" if finding.rule else "fix it", _fix_command(report.scope))
         )
     elif rule.accept:
-        purpose = "approve it" if rule.check_change else "update the graph"
-        purpose = "add it to the debt" if finding.rule else purpose
+        purpose = "approve it" if rule.check_change else "allow it"
+        purpose = "allow it as debt" if finding.rule else purpose
         steps.append((f"{purpose} (a person)", accept))
-        steps += [("or draft that", draft)] if report.project.declared.exists else []
-    steps.append(("put it back", f"doubled-graph drift revert {target}"))
+        steps += [("ask for approval", draft)] if report.project.declared.exists else []
+    steps.append(("undo it", f"doubled-graph drift revert {target}"))
     if rule.recordable:
-        steps.append(("record it, and lock", record))
+        steps.append(("postpone it and lock the module", record))
     return steps
 
 

@@ -19,9 +19,10 @@ from doubled_graph.kinds import DRIFT_KINDS
 from doubled_graph.project.meta import meta
 
 _BY_PHASE = {
-    "migration": "The code is the truth: `doubled-graph sync` moves the artifacts to it.",
-    "post_migration": "The artifacts are the truth: approve a change to them, put the code back, "
-    "or record the drift in DRIFT.md.",
+    "migration": "The project is not enforced yet: `doubled-graph sync` updates .grace/ to "
+    "match the code.",
+    "post_migration": "The project is enforced: approve a change to .grace/, undo the change to "
+    "the code, or postpone the finding in DRIFT.md.",
 }
 
 

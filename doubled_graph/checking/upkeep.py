@@ -33,7 +33,7 @@ class Upkeep(Struct, frozen=True):
 
 def keep_up(report: Report) -> Upkeep:
     """`report` is of the staged scope, in a pre-commit hook."""
-    scope, git = report.scope, report.scope.repository.require_git("mending a commit")
+    scope, git = report.scope, report.scope.repository.require_git("updating a commit")
     is_strict = report.project.settings.block_on_bookkeeping
     if is_strict or report.blocking or len(git.parents_to_be()) != 1:
         return Upkeep(report)

@@ -26,14 +26,18 @@ from doubled_graph.project.project import Project
 
 def add_approval_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--yes", action="store_true", help="do not ask; for scripts that a person runs"
+        "--yes",
+        action="store_true",
+        help="do not ask for confirmation; only for scripts that a person runs",
     )
     add_dry_run(parser)
 
 
 def add_base_flag(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--base-ref", metavar="REF", help="the base of the change in which the finding was seen"
+        "--base-ref",
+        metavar="REF",
+        help="the commit that the check compared with when it reported the finding",
     )
 
 

@@ -94,11 +94,14 @@ def subcommands(parser: ArgumentParser) -> AddCommand:
 
 def _add_common_flags(parser: ArgumentParser, formats: Sequence[str]) -> None:
     # With no defaults of their own, they work before a subcommand as well as after it.
-    add = parser.add_argument
+    add = parser.add_argument_group("options of every command").add_argument
     add(
-        "--repo", metavar="DIR", default=SUPPRESS, help="the project (default: the one around here)"
+        "--repo",
+        metavar="DIR",
+        default=SUPPRESS,
+        help="the project's folder (default: the project that you are in)",
     )
-    add("--format", choices=formats, default=SUPPRESS, help="default: text")
+    add("--format", choices=formats, default=SUPPRESS, help="the output format (default: text)")
     if "json" not in formats:
         return
     add(

@@ -27,11 +27,11 @@ _ELSEWHERE = {
     "recall": "memory recall",
 }
 _EXAMPLES = {
+    'find "tax on refunds"': "where is this done? (needs no setup)",
+    "impact Cart.total": "what breaks if I edit this? (needs no setup)",
+    "rules propose": "which rules does the code nearly follow?",
     "setup": "adopt this repository",
     "check --scope staged": "would this commit be refused?",
-    "check --scope branch": "would this pull request?",
-    "impact Cart.total": "what breaks if I edit this?",
-    "report --open": "see both graphs",
 }
 
 
@@ -72,12 +72,12 @@ def _run(arguments: list[str]) -> int:
         _complain(f"{error.filename or 'the system'}: {error.strerror or error}")
         return 2
     except MemoryError:
-        _complain("there is not enough memory; nothing was concluded")
+        _complain("there is not enough memory, so the command did not finish")
         return 2
     except Exception:
         # Python's own exit code, 1, would read as "something blocks".
         sys.excepthook(*sys.exc_info())
-        _complain("this is a bug in doubled-graph; nothing was concluded")
+        _complain("this is a bug in doubled-graph, and the command did not finish")
         return 2
     return code
 
@@ -148,14 +148,14 @@ def _command_position(arguments: list[str]) -> int | None:
 
 def _overview() -> str:
     lines = [
-        "Keeps a project's contracts and module graph true to its code.",
+        "Shows what an edit affects, and refuses commits that break your architecture.",
         "",
         "usage: doubled-graph COMMAND [--repo DIR] [--json] ...",
     ]
     for group, commands in COMMANDS.items():
         lines += ["", f"{group}:", *(f"  {name:16}{text}" for name, text in commands.items())]
     lines += ["", "Examples:"]
-    lines += [f"  doubled-graph {line:22}# {purpose}" for line, purpose in _EXAMPLES.items()]
+    lines += [f"  doubled-graph {line:23}# {purpose}" for line, purpose in _EXAMPLES.items()]
     lines += ["", "Exit codes: 0 nothing blocks, 1 something blocks or was not found, 2 failure."]
     return "\n".join([*lines, "`doubled-graph COMMAND --help` shows options and examples."])
 

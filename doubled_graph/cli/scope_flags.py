@@ -26,21 +26,28 @@ def add_scope_flags(parser: ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--scope",
         choices=SCOPES,
-        help="staged: the index against HEAD; branch: HEAD against where it left the base; "
-        f"compare: the working tree against a commit; all: the working tree (default: {default})",
+        help="what to look at. staged: what the next commit adds; branch: what this branch adds; "
+        f"compare: what changed since --since-ref; all: the whole project (default: {default})",
     )
     parser.add_argument(
         "--base-ref",
         metavar="REF",
-        help="the base of `branch` (default: the remote's default branch)",
+        help="with --scope branch: the branch to compare with (default: the remote's "
+        "default branch)",
     )
     parser.add_argument(
-        "--since-ref", metavar="REF", help="the commit of `compare` (default: HEAD~1)"
+        "--since-ref",
+        metavar="REF",
+        help="with --scope compare: the commit to compare with (default: HEAD~1)",
     )
 
 
 def add_verbose(parser: ArgumentParser) -> None:
-    parser.add_argument("--verbose", action="store_true", help="list every finding, however many")
+    parser.add_argument(
+        "--verbose",
+        action="store_true",
+        help="list every finding, not just the first few of each kind",
+    )
 
 
 def chosen_scope(args: Namespace) -> Scope:

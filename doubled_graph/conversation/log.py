@@ -129,7 +129,7 @@ class Log:
         if scan.torn and mend:
             self._set_aside(scan.torn)
         elif scan.torn:
-            self.warnings.append(f"{self.folder.log}: ends in a half-written line; sync mends it")
+            self.warnings.append(f"{self.folder.log}: ends in a half-written line; sync repairs it")
         self.index.set_fact("end", scan.end)
         self.index.set_fact("problems", scan.problems())
         self.index.set_fact("stamp", _stamp(self.folder))

@@ -53,11 +53,11 @@ def accept_drift(
     in_anchors = [f for _, f in found if f.fixable and not rule_for(f.kind).accept]
     edits = fix_findings(project, in_anchors) if in_anchors else {}
     if in_anchors and not edits:
-        refuse_over("this cannot be mended without a person's edit", in_anchors)
+        refuse_over("this has to be fixed by hand", in_anchors)
     in_graph = [(report, finding) for report, finding in found if finding not in in_anchors]
     if not in_graph:
         result: dict[str, Any] = {"change": None, "status": "mended", "edits": []}
-        return Action(edits=edits, result=result, done="Mended; that needs no approval.")
+        return Action(edits=edits, result=result, done="Fixed. That needs no approval.")
     salt = (git_identity(project.repository), reason)
     name = unused_name(bundle_id_for(project.snapshot, in_graph[0][1], *salt), taken_ids(project))
     needed, bases = edits_for_all(in_graph, module_id), in_graph[0][0].scope.bases

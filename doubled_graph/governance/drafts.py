@@ -68,7 +68,7 @@ def _spec(edits: Sequence[Edit], reason: str) -> list[Element]:
     return [
         element("Summary", reason or " ".join(goals)),
         element("Goals", *(element("Goal", goal) for goal in goals)),
-        element("Constraints", "Only what the plan lists may change in the artifacts."),
+        element("Constraints", "Only what the plan lists may change in .grace/."),
         element("NonGoals", "Any other module, path or dependency."),
         element("AcceptanceCriteria", element("Criterion", "The plan's target assertions hold.")),
         _affected_areas(edits),
@@ -109,7 +109,7 @@ def _scope(tag: str, members: list[Element]) -> Element:
 def _task() -> Element:
     return element(
         "T-001",
-        element("Title", "Edit the artifacts"),
+        element("Title", "Edit the files in .grace/"),
         element("DependsOn"),
         element("AcceptanceCriteria", element("Criterion", "The target assertions hold.")),
         element("Verification", element("Command", _CHECK)),
@@ -177,8 +177,8 @@ def _edits_for(report: Report, finding: Finding, module_id: str | None) -> list[
     accept = rule_for(finding.kind).accept
     if accept and (edits := accept(report.project, finding, module_id)):
         return edits
-    by_hand = f"Mend {finding.file_and_line} by hand: {finding.message}"
+    by_hand = f"Fix {finding.file_and_line} by hand: {finding.message}"
     raise UserError(
-        f"no edit to the graph mends {finding.kind}, so there is nothing to approve",
+        f"no edit to the graph fixes {finding.kind}, so there is nothing to approve",
         "Run: doubled-graph check --fix" if finding.fixable else by_hand,
     )

@@ -28,7 +28,7 @@ _PREAMBLE = f"""# Drift
 
 <!-- doubled-graph format {DRIFT_VERSION} -->
 
-Differences between the code and its artifacts that nobody has decided yet. An open entry locks
+Differences between the code and `.grace/` that nobody has decided yet. An open entry locks
 its module. `doubled-graph drift list` shows them and what to do.
 """
 

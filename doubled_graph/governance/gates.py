@@ -151,8 +151,8 @@ def _require_ready(rows: list[dict[str, Any]]) -> None:
     if lines:
         raise RefusedError(
             "\n  ".join(["not ready for the gate, so nothing was approved:", *lines]),
-            "`doubled-graph annotate` and `doubled-graph sync` mend most of this; "
-            "`doubled-graph drift record ID` sets aside what is undecided.",
+            "`doubled-graph annotate` and `doubled-graph sync` fix most of this; "
+            "`doubled-graph drift record ID` postpones what you cannot decide yet.",
         )
 
 

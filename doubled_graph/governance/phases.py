@@ -45,7 +45,7 @@ def set_phase(
         edits=gates.edits | _written(project, phase, " ".join((reason or "").split())),
         result=result,
         approves=gates.approves,
-        done="The phase is post_migration: from the next commit on, drift is refused.",
+        done="The phase is post_migration: from the next commit on, the modules are enforced.",
     )
 
 
@@ -59,10 +59,10 @@ def _remaining_gates(project: Project, reason: str, offer: bool) -> Action:
     if not blockers and (offer or is_lenient or not waiting):
         return approve_gates(project, None, reason)
     lines = capped(blockers, _SHOWN)
-    steps = ["Mend those: doubled-graph annotate && doubled-graph sync"] if blockers else []
+    steps = ["To fix those, run: doubled-graph annotate && doubled-graph sync"] if blockers else []
     if waiting:
         lines.append(f"these modules have not passed their gates: {', '.join(waiting)}")
-        steps.append("A person passes the gates: doubled-graph gate approve --all")
+        steps.append("To approve them, a person runs: doubled-graph gate approve --all")
     raise RefusedError("\n  ".join(["not ready for post_migration:", *lines]), "\n".join(steps))
 
 

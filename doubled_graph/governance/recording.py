@@ -57,7 +57,7 @@ def _close_lapsed_entries(project: Project, finding: Finding) -> Edits:
     edits: Edits = {}
     for entry in read_entries(project.snapshot):
         if not entry.closed and covers(entry, finding):
-            reason = "it was mended, and came back"
+            reason = "it was fixed, and came back"
             edits |= close_entry(project.with_edits(edits), entry.id, reason, "superseded")
     return edits
 
@@ -71,7 +71,7 @@ def _entry_text(name: str, finding: Finding, reason: str, owner: str, deadline: 
         "Owner": " ".join(owner.split()),
         "Deadline": deadline,
         # It would also share a last line that is alike, so this one names the entry.
-        "Next": f"settle it, then `doubled-graph drift resolve {name}`",
+        "Next": f"fix or accept it, then run `doubled-graph drift resolve {name}`",
     }
     subject = " ".join(filter(None, [finding.module_id, finding.kind]))
     title = f"## {name} — {subject} ({now():%Y-%m-%d})"

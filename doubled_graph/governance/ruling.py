@@ -27,7 +27,10 @@ def add_rule(project: Project, table: dict[str, Any]) -> Action:
         hint = f"Choose another name, or edit the rule in {RULES_FILE}."
         raise RefusedError(f"another rule is called {rule.name}", hint)
     if idle := [f"{p.text} {cause}" for p, cause in unmatched_selectors(state, rule)]:
-        hint = "Begin a selector with ? if its code is yet to come, or with package: if outside."
+        hint = (
+            "Paths start at the project's root. Write ?PATH for code that does not exist yet, "
+            "and package:NAME for a third-party package."
+        )
         raise UserError("\n".join(idle), hint)
     if not (edits := add_rules(project, [rule])):
         return Action(result={"rule": rule.name}, done=f"{rule.name} is there already.")
@@ -35,10 +38,11 @@ def add_rule(project: Project, table: dict[str, Any]) -> Action:
     result = {"rule": rule.name, "says": statement(rule), "debt": debt}
     done = f"Added {rule.name}: {statement(rule)}."
     if not debt:
-        return Action(edits=edits, result=result, done=f"{done}\nThe code keeps it.")
+        return Action(edits=edits, result=result, done=f"{done}\nThe code already follows it.")
     return Action(
         edits=edits,
         result=result,
-        done=f"{done}\nWhat breaks it today is its debt ({debt:,}), and does not block. See:",
+        done=f"{done}\nImports that already break it are recorded as debt ({debt:,}), and will not "
+        "block a commit.\nTo list them, run:",
         next_command=f"doubled-graph rules plan {rule.name}",
     )

@@ -25,7 +25,7 @@ def judge_edit(root: str, paths: list[str], drift_text: bytes) -> tuple[str, str
         holding = [lock for lock in in_force if lock.holds(project, path)]
         if mendable := next((lock for lock in holding if path in lock.files), None):
             warning = (
-                f"{_describe(mendable)} Edit {path} only to mend that drift: any other change to "
+                f"{_describe(mendable)} Edit {path} only to fix that drift: any other change to "
                 "it will be refused at commit."
             )
         elif holding:
@@ -41,8 +41,8 @@ def _describe(lock: Lock) -> str:
 
 def _way_out(lock: Lock) -> str:
     if not lock.findings:
-        return "Ask the user to settle that entry, or to lift the lock."
+        return "Ask the user to resolve that entry, or to lift the lock."
     return (
-        f"Mend the drift first (`doubled-graph drift revert {lock.findings[0].id}` shows how), "
+        f"Fix the drift first (`doubled-graph drift revert {lock.findings[0].id}` shows how), "
         "or ask the user to approve it or to lift the lock."
     )

@@ -57,9 +57,12 @@ def _rule(rule: ImportedRule) -> str:
 
 def render_proposals(result: dict[str, Any], repo: str | None) -> str:
     if not (proposals := result["proposals"]):
-        return "Found no further rule that the code nearly keeps. `rules add` writes your own."
+        return "Found no further rule to suggest. To write your own, run `rules add`."
     take = with_repo(f"doubled-graph rules propose --take {proposals[0]['name']}", repo)
-    closing = f"Tests and type-only imports are not counted. Take one or several: {take}"
+    closing = (
+        "Debt is the imports that already break a rule. They will not block a commit.\n"
+        f"Tests and type-only imports are not counted.\nTo add one or several, run: {take}"
+    )
     return "\n\n".join([*map(_proposal, proposals), closing])
 
 

@@ -42,7 +42,10 @@ def _found(result: dict[str, Any]) -> list[str]:
     if excluded := result["excluded"]:
         named = first_few(excluded, 6)
         lines.append(f"Left out: {named} (`exclude` in .grace/doubled-graph.toml).")
-    for key, lack in (("has_purpose", "state no purpose"), ("has_tests", "have no test command")):
+    for key, lack in (
+        ("has_purpose", "have no description"),
+        ("has_tests", "have no test command"),
+    ):
         if count := sum(not module[key] for module in modules):
             lines.append(f"Modules that {lack}: {count}.")
     return lines
@@ -92,6 +95,8 @@ def _next_steps(result: dict[str, Any], repo: str | None) -> list[str]:
     if result["unowned_files"] and result["phase"] == "migration":
         step = "doubled-graph sync"  # a file gets its contract only once it has a module
     advice = ["To adjust the modules: doubled-graph module rename, split or merge"]
+    if "phase set" in step:
+        advice.append("Nothing is enforced until you approve them. The next command asks you to.")
     return [*([] if result["kept"] else advice), f"Next: {styled(with_repo(step, repo), 'bold')}"]
 
 

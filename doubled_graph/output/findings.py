@@ -78,7 +78,7 @@ def _details(project: Project, notice: Notice, before: Notice | None, is_terse: 
     if finding.hint not in ("", before and before.finding.hint):
         lines.append(f"  {styled('help:', 'cyan')} {one_line(finding.hint)}")
     if is_terse and before and notice.ways and _any_id(notice) == _any_id(before):
-        return [*lines, styled(f"  the same ways out, with the id {finding.id}", "dim")]
+        return [*lines, styled(f"  the same commands apply, with the id {finding.id}", "dim")]
     width = max((len(purpose) for purpose, _ in notice.ways), default=0) + 1
     return lines + [f"  {why + ':':{width}} {styled(how, 'cyan')}" for why, how in notice.ways]
 
@@ -145,9 +145,9 @@ def _remedies(report: Report, notices: list[Notice]) -> list[str]:
     return [
         f"{purpose} ({counts[name]:,} of them): {styled(f'doubled-graph {name}', 'cyan')}"
         for name, purpose in (
-            ("sync", "To move the artifacts to the code"),
+            ("sync", "To update .grace/ to match the code"),
             ("annotate", "To write the missing contracts"),
-            ("check --fix", "To mend what has one right answer"),
+            ("check --fix", "To fix the findings that need no decision"),
         )
         if counts[name]
     ]
@@ -169,11 +169,11 @@ def render_lint(
 def lint_summary(report: dict[str, Any]) -> str:
     counts = report["summary"]
     found = f"{plural(counts['errors'], 'error')} and {plural(counts['warnings'], 'warning')}"
-    artifacts = plural(report["xmlFilesChecked"], "artifact")
+    artifacts = plural(report["xmlFilesChecked"], "XML file")
     anchored = plural(report["governedFiles"], "file")
     lines = [
         f"{found if counts['issues'] else 'No issues'} in {artifacts} and {anchored} with anchors."
     ]
     if fixable := sum(issue["fixable"] for issue in report["issues"]):
-        lines.append(f"`doubled-graph lint --fix` mends {fixable:,} of them.")
+        lines.append(f"`doubled-graph lint --fix` fixes {fixable:,} of them.")
     return "\n".join(lines)

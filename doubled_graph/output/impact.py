@@ -28,7 +28,7 @@ _RISK_COLOURS = {"LOW": "green", "MEDIUM": "yellow", "HIGH": "red", "CRITICAL": 
 _MOST_WITH_NAMES, _MOST_BESIDE_HEIRS = 30, 8
 _COMPLETE = "This list is complete outside tests."
 _NOWHERE_ELSE = "Nothing else outside tests names it."
-_THE_REST = "Indirect callers, entry points and uses in tests: --limit 0"
+_THE_REST = "For indirect callers, entry points and uses in tests, add --limit 0"
 
 _Impact = TargetImpact | DiffImpact
 
@@ -111,7 +111,7 @@ def _direct(result: _Impact, usual: str = "") -> list[str]:
     more = f" ({len(unsure)} of {totals['unsure']:,})" if len(unsure) < totals["unsure"] else ""
     return [
         *(part(heading + shown, lines) or [f"{heading}."]),
-        *part(f"May be used by, though only the name fits{more}", hit_lines(unsure)),
+        *part(f"May be used by (only the name matches){more}", hit_lines(unsure)),
     ]
 
 
@@ -136,9 +136,9 @@ def _verdict(result: TargetImpact) -> list[str]:
         is_symbol = result["target_resolved"]["kind"] not in ("file", "module", "route", "page")
         return ["A search for its name cannot confirm this list."] * is_symbol
     texts = [f"{each['file']}:{each['line']}  {each['text']}" for each in mentions]
-    lines = part("The name also stands at", texts, count)
+    lines = part("The name also appears at", texts, count)
     if not _has_all_users(result) or len(mentions) < count:
-        return [*lines, "This list is cut, and may lack a use."]
+        return [*lines, "This list was shortened, so a use may be missing."]
     return [*lines, _COMPLETE if result["complete"] else _NOWHERE_ELSE]
 
 

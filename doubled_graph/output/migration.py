@@ -45,7 +45,7 @@ def _summary(report: dict[str, Any], written: bool) -> list[str]:
     artifacts = sum(path.startswith(".grace/") for path in report["changed"])
     work = f"{'Wrote' if written else 'Would write'} {plural(artifacts, 'file')} in .grace/"
     if sources := len(report["changed"]) - artifacts:
-        work += f", and {'mended' if written else 'mend'} the anchors of {plural(sources, 'file')}"
+        work += f", and {'fixed' if written else 'fix'} the anchors of {plural(sources, 'file')}"
     step = (
         "check, to compare the graph with the code; setup, for the hooks"
         if written

@@ -30,11 +30,11 @@ _MOST_STEPS = 10
 
 def render_rules(result: RuleList, *, with_imports: bool = False) -> str:
     if not result["rules"]:
-        return "There are no rules yet. For some that fit the code: doubled-graph rules propose"
+        return "There are no rules yet. For suggestions, run: doubled-graph rules propose"
     lines = [line for row in result["rules"] for line in _rule(row, with_imports)]
     lines += [f"Note: {one_line(warning)}" for warning in result["warnings"]]
     if any(row["imports"] for row in result["rules"]):
-        lines.append("For the imports to remove, cheapest first: doubled-graph rules plan")
+        lines.append("To see which imports to remove, easiest first, run: doubled-graph rules plan")
     return "\n".join(lines)
 
 

@@ -252,7 +252,7 @@ class Project:
             raise UserError(f"{self.repository.root} has no .grace/ folder", self._way_to_a_graph())
         if self.declared.unreadable:
             places = (f"{f.file_and_line}: {f.message}" for f in self.declared.unreadable)
-            raise UserError("\n".join(places), "Mend that first; `doubled-graph lint` checks it.")
+            raise UserError("\n".join(places), "Fix that first; `doubled-graph lint` checks it.")
         return self.declared
 
     def _way_to_a_graph(self) -> str:

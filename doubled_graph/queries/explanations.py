@@ -36,5 +36,5 @@ def explain(code: str) -> dict[str, str]:
         near = matches or (begun if len(begun) <= 3 else [])
         hint = f"Did you mean {' or '.join(near)}?" if near else did_you_mean(code, known)
         hint = hint or "`doubled-graph explain` lists them."
-        raise NotFoundError(f"{code} is not one kind of finding", hint)
+        raise NotFoundError(f"{code} does not name exactly one kind of finding", hint)
     return {"code": matches[0], "explanation": known[matches[0]]}

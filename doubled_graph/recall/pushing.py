@@ -55,7 +55,7 @@ class Push:
     """Making one reads the remote into its local copy, and sends nothing."""
 
     def __init__(self, store: Store, remote: Remote, selection: Selection) -> None:
-        require_extra("scan", "nothing leaves unscanned: a push")
+        require_extra("scan", "scanning sessions for secrets before a push")
         self._store, self._mirror = store, Mirror(remote)
         self.remote = remote
         self._files = remote.files()

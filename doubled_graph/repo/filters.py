@@ -54,4 +54,4 @@ class Filters:
             return self._git.output(*arguments, stdin=stdin)
         except UserError as error:
             message = f"{path}: git cannot give its content, so nothing was concluded: {error}"
-            raise LostContentError(message, f"Mend the filter that {_ATTRIBUTES} names.") from None
+            raise LostContentError(message, f"Fix the filter that {_ATTRIBUTES} names.") from None

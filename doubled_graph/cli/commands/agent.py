@@ -28,17 +28,21 @@ from doubled_graph.output.terminal import warn
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
     for name, handler, summary in (
-        ("add", _add, "register the server, the brief at session start and the guards"),
-        ("remove", _remove, "take out what `add` wrote"),
+        ("add", _add, "register the MCP server, and hooks that brief the agent and guard locks"),
+        ("remove", _remove, "remove what `agent add` wrote"),
     ):
         examples = [f"agent {name} claude codex", f"agent {name} cursor --user --dry-run"]
         change = command(add(name, summary), handler, examples=examples)
         change.add_argument("agents", nargs="+", metavar="AGENT", help=", ".join(AGENTS))
         change.add_argument(
-            "--user", action="store_true", help="in your own settings, for every project"
+            "--user",
+            action="store_true",
+            help="change your own settings, which apply to every project",
         )
         add_dry_run(change)
-    listing = command(add("list", "show what is registered"), _list, examples=["agent list"])
+    listing = command(
+        add("list", "show which agents are connected"), _list, examples=["agent list"]
+    )
     listing.add_argument("--user", action="store_true", help="look in your own settings")
 
 
@@ -64,7 +68,10 @@ def _add(args: Namespace) -> int:
     root = project_root(args)
     plan = plan_add(root, args.agents, GUARD, "user" if args.user else None)
     if not args.user and not (root / ".grace").is_dir():
-        plan.note("There is no .grace/ to brief from or to guard yet. Run: doubled-graph setup")
+        plan.note(
+            "The agent can ask questions now. To give it a summary of the project too, "
+            "run: doubled-graph setup"
+        )
     return apply_agent_plan(args, plan)
 
 

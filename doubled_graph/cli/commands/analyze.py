@@ -24,11 +24,16 @@ from doubled_graph.repo.system import lower_priority, start_detached
 
 def configure(parser: ArgumentParser) -> None:
     command(parser, _run, examples=("analyze", "analyze --force"))
-    parser.add_argument("--force", action="store_true", help="forget the cache first")
+    parser.add_argument("--force", action="store_true", help="empty the cache first")
     parser.add_argument(
-        "--mode", choices=("auto", "full", "incremental"), default="auto", help="full is --force"
+        "--mode",
+        choices=("auto", "full", "incremental"),
+        default="auto",
+        help="`full` is the same as --force",
     )
-    parser.add_argument("--paths", nargs="+", default=(), metavar="PATH", help="only these")
+    parser.add_argument(
+        "--paths", nargs="+", default=(), metavar="PATH", help="read only these files"
+    )
     parser.add_argument(
         "--calls", action="store_true", help="resolve all calls now, and not in the background"
     )
@@ -36,7 +41,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--after-commit",
         action="store_true",
-        help="for the hook: report drift that skipped the check, and refresh in the background",
+        help="for the post-commit hook: report what a skipped check would have refused, "
+        "and refresh the cache in the background",
     )
     parser.add_argument("--since-ref", help=SUPPRESS)  # from 2.0.2; content decides what is new
 

@@ -37,27 +37,30 @@ def _add_recording(add: AddCommand) -> None:
         _add,
         examples=('belief add "due dates are local midnight" --anchor renew:BLOCK_SHIFT_DUE',),
     )
-    record.add_argument("text", metavar="TEXT")
+    record.add_argument("text", metavar="TEXT", help="the assumption, in a sentence")
     record.add_argument("--anchor", required=True, help=_ANCHOR)
     record.add_argument(
-        "--session-id", "--session", metavar="ID", help="default: the running agent's"
+        "--session-id",
+        "--session",
+        metavar="ID",
+        help="the session to record (default: that of the agent that runs this)",
     )
-    record.add_argument("--agent", help="default: the running agent")
+    record.add_argument("--agent", help="the agent to record (default: the one that runs this)")
 
     add_dry_run(record)
 
 
 def _add_questions(add: AddCommand) -> None:
     listing = command(
-        add("list", "the beliefs, and whether they still hold"),
+        add("list", "list the beliefs, and whether their code has changed"),
         _list,
         examples=("belief list --module M-LOANS",),
     )
-    listing.add_argument("--module", help="only this module's")
-    listing.add_argument("--all", action="store_true", help="retired ones too")
+    listing.add_argument("--module", help="list only this module's beliefs")
+    listing.add_argument("--all", action="store_true", help="list retired beliefs too")
 
     explain = command(
-        add("explain", "what held where a log line or a stack trace points"),
+        add("explain", "show the contracts and beliefs behind a log line or a stack trace"),
         _explain,
         examples=(
             'belief explain "[Loans][renew][BLOCK_SHIFT_DUE] failed"',
@@ -65,26 +68,32 @@ def _add_questions(add: AddCommand) -> None:
         ),
     )
     explain.add_argument(
-        "text", nargs="?", default="-", metavar="TEXT", help="default: standard input"
+        "text",
+        nargs="?",
+        default="-",
+        metavar="TEXT",
+        help="the log line or stack trace (default: standard input)",
     )
-    explain.add_argument("--at", metavar="WHEN", help="a commit or a date (default: now)")
+    explain.add_argument(
+        "--at", metavar="WHEN", help="answer as of this commit or date (default: now)"
+    )
 
 
 def _add_upkeep(add: AddCommand) -> None:
     reaffirm = command(
-        add("reaffirm", "say that a belief holds for its code as it is now"),
+        add("reaffirm", "confirm that a belief still holds after its code changed"),
         _reaffirm,
         examples=("belief reaffirm B-7f3a91c2",),
     )
     reaffirm.add_argument("--anchor", help=f"where its code is now: {_ANCHOR}")
     retire = command(
-        add("retire", "say that a belief no longer holds"),
+        add("retire", "mark a belief as no longer true"),
         _retire,
         examples=("belief retire B-7f3a91c2",),
     )
-    retire.add_argument("--reason", default="", help="why")
+    retire.add_argument("--reason", default="", help="the reason, which is recorded")
     for subparser in (reaffirm, retire):
-        subparser.add_argument("belief", metavar="ID")
+        subparser.add_argument("belief", metavar="ID", help="the id that `belief list` shows")
         add_dry_run(subparser)
 
 

@@ -40,9 +40,17 @@ def configure(parser: ArgumentParser) -> None:
         metavar="TOKENS",
         help=f"the longest that the text may be (default: {SHORT_BUDGET}; JSON: {DEFAULT_BUDGET})",
     )
-    add("--audit", action="store_true", help="score what a newcomer could learn here")
-    add("--quiz", action="store_true", help="print questions that the repository answers")
-    add("--grade", metavar="FILE", help="score answers to the quiz; - reads stdin")
+    add(
+        "--audit",
+        action="store_true",
+        help="score how much of the project is described, out of 100",
+    )
+    add(
+        "--quiz",
+        action="store_true",
+        help="print questions that test what an agent has learnt about the project",
+    )
+    add("--grade", metavar="FILE", help="score the answers to --quiz; - reads standard input")
     parser.add_argument(
         "--fail-under",
         type=float,

@@ -16,20 +16,22 @@ from doubled_graph.governance import changes
 from doubled_graph.output.governance import render_changes
 from doubled_graph.project.project import Project
 
-_BUNDLE = "an id such as C-USE-CACHE"
+_BUNDLE = "the id of the change bundle, such as C-USE-CACHE"
 
 
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
     _add_drafting(add)
-    listing = command(add("list", "the bundles and their state"), _list, examples=("change list",))
-    listing.add_argument("--all", action="store_true", help="archived ones too")
+    listing = command(
+        add("list", "list the change bundles and their state"), _list, examples=("change list",)
+    )
+    listing.add_argument("--all", action="store_true", help="list archived bundles too")
     _add_deciding(add)
 
 
 def _add_drafting(add: AddCommand) -> None:
     new = command(
-        add("new", "draft a bundle"),
+        add("new", "draft a change bundle: a proposed edit to the declared graph"),
         _new,
         examples=("change new C-USE-CACHE --from-drift 7f3a91c2",),
     )
@@ -38,23 +40,25 @@ def _add_drafting(add: AddCommand) -> None:
         action="append",
         default=[],
         metavar="ID",
-        help="hold the edit that makes this finding right; repeatable",
+        help="draft the edit that would allow this finding; may be repeated",
     )
-    new.add_argument("--module", help="the module, old or new, that takes an unowned file")
+    new.add_argument(
+        "--module", help="for a file that no module owns: the existing or new module to put it in"
+    )
     add_base_flag(new)
     new.add_argument("change", metavar="BUNDLE", help=_BUNDLE)
     add_dry_run(new)
-    new.add_argument("--reason", default="", help="why")
+    new.add_argument("--reason", default="", help="the reason, which is recorded")
 
 
 def _add_deciding(add: AddCommand) -> None:
     approve = command(
-        add("approve", "approve what a bundle says now"),
+        add("approve", "approve a change bundle as it is written now"),
         _approve,
         examples=("change approve C-USE-CACHE",),
     )
     apply = command(
-        add("apply", "make the edits, check the assertions, archive"),
+        add("apply", "make an approved bundle's edits, check its assertions and archive it"),
         _apply,
         examples=("change apply C-USE-CACHE",),
     )
@@ -62,14 +66,14 @@ def _add_deciding(add: AddCommand) -> None:
         "--run-commands", action="store_true", help="run the plan's MustPassCommand assertions"
     )
     reject = command(
-        add("reject", "archive a bundle unapplied"),
+        add("reject", "archive a change bundle without applying it"),
         _reject,
         examples=("change reject C-USE-CACHE",),
     )
     for subparser in (approve, apply, reject):
         subparser.add_argument("change", metavar="BUNDLE", help=_BUNDLE)
         (add_approval_flags if subparser is approve else add_dry_run)(subparser)
-    approve.add_argument("--reason", default="", help="why")
+    approve.add_argument("--reason", default="", help="the reason, which is recorded")
 
 
 def _new(args: Namespace) -> int:

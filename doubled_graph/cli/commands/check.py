@@ -36,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     command(parser, _run, examples=examples, formats=REPORT_FORMATS)
     add_scope_flags(parser, "all")
     add_verbose(parser)
-    parser.add_argument("--fix", action="store_true", help="mend what has one right answer")
+    parser.add_argument("--fix", action="store_true", help="fix the findings that need no decision")
     add_dry_run(parser)
 
 
@@ -62,13 +62,13 @@ def _kept_up(report: "Report") -> "Report":
     try:
         upkeep = keep_up(report)
     except UserError as error:  # bookkeeping is no reason to refuse a commit
-        warn(f"Bookkeeping was not mended: {error.message}")
+        warn(f"Could not bring .grace/ and the contracts up to date: {error.message}")
         return report
     if upkeep.mended:
-        warn(f"Mended bookkeeping in this commit: {first_few(upkeep.mended, 5)}.")
+        warn(f"Brought up to date in this commit: {first_few(upkeep.mended, 5)}.")
     if upkeep.postponed:
         files = first_few(upkeep.postponed, 5)
-        warn(f"A later commit will mend {files}, which may have unstaged changes now.")
+        warn(f"A later commit will update {files}, which may have unstaged changes now.")
     return upkeep.report
 
 
@@ -81,4 +81,4 @@ def _fix(args: Namespace) -> None:
     if changed and not args.dry_run:
         verb = "Commit" if scope.name == "branch" else "Stage"
         step = f" {verb} {'them' if changed[1:] else 'it'}." if scope.repository.git else ""
-        warn(f"Mended {plural(len(changed), 'file')}: {first_few(changed, 5)}.{step}")
+        warn(f"Fixed {plural(len(changed), 'file')}: {first_few(changed, 5)}.{step}")

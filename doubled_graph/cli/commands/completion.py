@@ -58,7 +58,7 @@ def configure(parser: ArgumentParser) -> None:
         "completion fish > ~/.config/fish/completions/doubled-graph.fish",
     )
     command(parser, _run, examples=examples, formats=("text",))
-    parser.add_argument("shell", choices=tuple(_SCRIPTS))
+    parser.add_argument("shell", choices=tuple(_SCRIPTS), help="your shell")
     parser.add_argument("--after", nargs=REMAINDER, help=SUPPRESS)
 
 

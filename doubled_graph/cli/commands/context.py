@@ -18,10 +18,20 @@ from doubled_graph.queries.context.answer import context
 
 def configure(parser: ArgumentParser) -> None:
     add = command(parser, _run, examples=("context Cart.total", "context M-CART")).add_argument
-    add("target", nargs="+", metavar="TARGET", help="as for impact")
-    add("--depth-callers", type=int, default=2, metavar="N", help="default: 2")
-    add("--depth-callees", type=int, default=2, metavar="N", help="default: 2")
-    add("--limit", type=int, metavar="N", help="how much to show; 0 for all")
+    add(
+        "target",
+        nargs="+",
+        metavar="TARGET",
+        help="a name, Class.method, dotted path, file::name, file:line, file or module id",
+    )
+    add("--depth-callers", type=int, default=2, metavar="N", help="levels of callers (default: 2)")
+    add("--depth-callees", type=int, default=2, metavar="N", help="levels of callees (default: 2)")
+    add(
+        "--limit",
+        type=int,
+        metavar="N",
+        help="how many callers and callees to show; 0 leaves nothing out",
+    )
 
 
 def _run(args: Namespace) -> int:

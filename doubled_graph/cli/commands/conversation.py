@@ -31,18 +31,31 @@ def configure(parser: ArgumentParser) -> None:
     runnable(add("init", "create the private log"), _init, "init")
     _hook_arguments(
         add("enable-hooks", "log an agent's turns as they happen"),
-        add("disable-hooks", "undo enable-hooks; the log stays"),
+        add("disable-hooks", "stop logging an agent's turns, and keep the log"),
     )
     _sync_arguments(add("sync", "copy new turns from the agents' transcripts into the log"))
-    _context_arguments(add("context", "show a window of the log"))
+    _context_arguments(add("context", "show the latest events, or those that match a filter"))
     handoff = runnable(add("handoff", "show what the next agent is told"), _handoff, "handoff")
     handoff.add_argument(
-        "--budget", type=int, metavar="TOKENS", help="for what is picked out (default: 600)"
+        "--budget",
+        type=int,
+        metavar="TOKENS",
+        help="the most that the quotations may take (default: 600)",
     )
     add_curation(add)
-    runnable(add("project", "rebuild handoff.md and the other pages"), _project, "project")
-    verify = runnable(add("verify", "check the hash chain and the pages"), _verify, "verify")
-    verify.add_argument("--accept", metavar="REASON", help="keep a damaged log, on the record")
+    runnable(
+        add("project", "rebuild handoff.md and the other summary files from the log"),
+        _project,
+        "project",
+    )
+    verify = runnable(
+        add("verify", "check that the log and its summary files have not been altered"),
+        _verify,
+        "verify",
+    )
+    verify.add_argument(
+        "--accept", metavar="REASON", help="keep a damaged log as it is, and record why"
+    )
     _redact_arguments(add("redact", "remove text from the log, leaving a record"))
 
 
@@ -53,19 +66,29 @@ def _hook_arguments(enable: ArgumentParser, disable: ArgumentParser) -> None:
     for parser in (enable, disable):
         parser.add_argument("--agent", required=True, help=_READABLE)
         parser.add_argument(
-            "--user", action="store_true", help="in your own settings, for every project with a log"
+            "--user",
+            action="store_true",
+            help="change your own settings, which apply to every project that has a log",
         )
         add_dry_run(parser)
     add = enable.add_argument
-    add("--watcher", action="store_true", help="poll in the background in place of hooks")
-    add("--trust", action="store_true", help="show how to give the agent your consent")
+    add(
+        "--watcher",
+        action="store_true",
+        help="poll for new turns in the background, where hooks cannot run",
+    )
+    add("--trust", action="store_true", help="show how to approve the hooks in the agent")
 
 
 def _sync_arguments(parser: ArgumentParser) -> None:
     examples = "sync", "sync --agent codex --transcript rollout.jsonl"
     add = runnable(parser, _sync, *examples).add_argument
     add("--agent", help=f"{_READABLE} (default: all)")
-    add("--transcript", metavar="FILE", help="read only this file, whatever workspace it records")
+    add(
+        "--transcript",
+        metavar="FILE",
+        help="read only this file, even if its session ran in another folder",
+    )
     # conversation-esaa's flag. A sync before a compaction is like any other here.
     add("--Mode", "--mode", choices=("normal", "compact"), help=SUPPRESS)
     add("--background", choices=("capture", "watch"), help=SUPPRESS)  # how hooks start a sync
@@ -75,21 +98,46 @@ def _context_arguments(parser: ArgumentParser) -> None:
     examples = "context --last 10 --agent codex", "context --topic cache", "context --around 7f3a91"
     add = runnable(parser, _context, *examples).add_argument
     add("--last", type=int, metavar="N", help="how many events (default: 20)")
-    add("--agent", help="only this agent's sessions")
-    add("--topic", "--topic-id", help="only events with this text, or linked to this TOP- id")
-    add("--module", metavar="ID", help="only events that name this module or its files")
-    add("--before", metavar="EVENT", help="end just before this event")
-    add("--around", metavar="EVENT", help="this event and its neighbours")
-    add("--window", type=int, metavar="N", help="neighbours on each side (default: 3)")
+    add("--agent", help="use only this agent's sessions")
+    add(
+        "--topic",
+        "--topic-id",
+        help="show only events that contain this text, or belong to this TOP- id",
+    )
+    add("--module", metavar="ID", help="show only events that name this module or its files")
+    add("--before", metavar="EVENT", help="show the events just before this one")
+    add("--around", metavar="EVENT", help="show this event and its neighbours")
+    add(
+        "--window",
+        type=int,
+        metavar="N",
+        help="with --around: how many events on each side (default: 3)",
+    )
 
 
 def _redact_arguments(parser: ArgumentParser) -> None:
     examples = "redact - < leaked.txt", 'redact --event 7f3a91 --reason "customer data"'
     add = runnable(parser, _redact, *examples).add_argument
-    add("text", nargs="?", default="", metavar="TEXT", help="exact text; - reads it from stdin")
-    add("--event", action="append", default=[], metavar="ID", help="only here; alone, all its text")
-    add("--secrets", action="store_true", help="whatever the secret scanner finds")
-    add("--reason", default="", help="goes into the record")
+    add(
+        "text",
+        nargs="?",
+        default="",
+        metavar="TEXT",
+        help="the exact text to remove; - reads standard input",
+    )
+    add(
+        "--event",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="change only this event; without TEXT, remove all of its text",
+    )
+    add(
+        "--secrets",
+        action="store_true",
+        help="scan the whole log for secrets again, and remove them",
+    )
+    add("--reason", default="", help="the reason, which is recorded in the log")
     add_dry_run(parser)
 
 

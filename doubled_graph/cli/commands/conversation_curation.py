@@ -36,11 +36,17 @@ def add_curation(add: AddCommand) -> None:
 def _decide_arguments(parser: ArgumentParser) -> None:
     example = 'decide "Keep M-CART free of SQL" --rationale "it is reused offline" --share'
     add = runnable(parser, _decide, example).add_argument
-    add("decision", metavar="TEXT")
-    add("--rationale", default="", help="why")
+    add("decision", metavar="TEXT", help="what was decided, in a sentence")
+    add("--rationale", default="", help="the reason, which is recorded")
     add("--agent", **_AGENT)
     add("--module", **_MODULE)
-    add("--source", action="append", default=[], metavar="EVENT", help="a turn that led to it")
+    add(
+        "--source",
+        action="append",
+        default=[],
+        metavar="EVENT",
+        help="the id of a turn that led to the decision",
+    )
     add("--share", action="store_true", help="also write it to .grace/decisions/, to be committed")
     add_dry_run(parser)
 
@@ -63,18 +69,18 @@ def _actions(
 def _task_arguments(parser: ArgumentParser) -> None:
     action = _actions(parser, _task, "task")
     create = action("create", "open a task", '"Index the orders table"')
-    create.add_argument("title", metavar="TITLE")
+    create.add_argument("title", metavar="TITLE", help="a short title")
     update = action("update", "change a task", 'CONV-001 --next-step "measure it"')
     close = action("close", "mark a task completed", 'CONV-001 --evidence "p95 is 40 ms"')
     listing = action("list", "show the open tasks, or those of one status", "")
-    update.add_argument("--title")
+    update.add_argument("--title", help="the new title")
     close.add_argument("--evidence", help="what shows that it is done")
     for each in (update, close):
-        each.add_argument("task_id", metavar="ID")
+        each.add_argument("task_id", metavar="ID", help="the id of the task, such as CONV-001")
     for each in (update, listing):
-        each.add_argument("--status", choices=TASK_STATUSES)
+        each.add_argument("--status", choices=TASK_STATUSES, help="the task's status")
     for each in (create, update):
-        each.add_argument("--next-step", help="what whoever takes over should do first")
+        each.add_argument("--next-step", help="what the next person or agent should do first")
         each.add_argument("--module", **_MODULE)
     for each in (create, update, close):
         each.add_argument("--agent", **_AGENT)
@@ -89,18 +95,24 @@ def _topic_arguments(parser: ArgumentParser) -> None:
     update = action("update", "change a topic", "TOP-001 --status paused")
     link = action("link", "add events to a topic", "TOP-001 --event-id 7f3a91")
     close = action("close", "mark a topic completed", "TOP-001")
-    create.add_argument("title", metavar="TITLE")
-    update.add_argument("--title")
+    create.add_argument("title", metavar="TITLE", help="a short title")
+    update.add_argument("--title", help="the new title")
     link.add_argument(
-        "--event-id", "--events", dest="event_ids", action="append", required=True, metavar="ID"
+        "--event-id",
+        "--events",
+        dest="event_ids",
+        action="append",
+        required=True,
+        metavar="ID",
+        help="an event to add; may be repeated",
     )
-    close.add_argument("--evidence", help="what settled it")
+    close.add_argument("--evidence", help="what shows that the topic is finished")
     for each in (show, update, link, close):
-        each.add_argument("topic_id", metavar="ID")
+        each.add_argument("topic_id", metavar="ID", help="the id of the topic, such as TOP-001")
     for each in (create, update):
-        each.add_argument("--summary")
+        each.add_argument("--summary", help="what the topic is about")
     for each in (listing, update):
-        each.add_argument("--status", choices=TOPIC_STATUSES)
+        each.add_argument("--status", choices=TOPIC_STATUSES, help="the topic's status")
     for each in (create, update, link, close):
         each.add_argument("--agent", **_AGENT)
 

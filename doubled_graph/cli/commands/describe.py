@@ -24,12 +24,15 @@ from doubled_graph.repo.text import decode
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
     asking = command(
-        add("next", "the most valuable things that have no description, with outlines"),
+        add("next", "print outlines of the code that most needs a description"),
         _next,
         examples=("describe next", "describe next M-CART", "describe next shop/cart.py::total"),
     )
     asking.add_argument(
-        "targets", nargs="*", metavar="TARGET", help="only these modules, folders, files, functions"
+        "targets",
+        nargs="*",
+        metavar="TARGET",
+        help="look only at these modules, folders, files or functions",
     )
     asking.add_argument(
         "--budget",
@@ -39,19 +42,19 @@ def configure(parser: ArgumentParser) -> None:
         help=f"about how much to print (default: {DEFAULT_BUDGET})",
     )
     applying = command(
-        add("apply", "check a file of answers, and write all of them or none"),
+        add("apply", "check a file of descriptions, and write all of them or none"),
         _apply,
         examples=("describe apply answers.txt", "describe apply - --dry-run"),
     )
     applying.add_argument("file", metavar="FILE", help="the answers; - reads standard input")
     add_dry_run(applying)
     pruning = command(
-        add("prune", "remove the map lines that say no more than a name"),
+        add("prune", "remove the lines of MODULE_MAP comments that only repeat a name"),
         _prune,
         examples=("describe prune --dry-run", "describe prune M-CART"),
     )
     pruning.add_argument(
-        "targets", nargs="*", metavar="TARGET", help="only these modules, folders or files"
+        "targets", nargs="*", metavar="TARGET", help="change only these modules, folders or files"
     )
     add_dry_run(pruning)
 

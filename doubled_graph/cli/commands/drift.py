@@ -22,15 +22,17 @@ from doubled_graph.output.governance import render_drift, render_reversal
 from doubled_graph.project.project import Project
 from doubled_graph.repo.repository import Repository
 
-_REASON = "why; it goes on the record"
+_REASON = "the reason, which is recorded"
 
 
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
     listing = command(
-        add("list", "the entries of DRIFT.md and their locks"), _list, examples=("drift list",)
+        add("list", "list the postponed findings in DRIFT.md, and the modules that they lock"),
+        _list,
+        examples=("drift list",),
     )
-    listing.add_argument("--all", action="store_true", help="closed ones too")
+    listing.add_argument("--all", action="store_true", help="list closed entries too")
 
     _add_ways_out(add)
     _add_lock_commands(add)
@@ -38,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def _add_ways_out(add: AddCommand) -> None:
     accept = command(
-        add("accept", "draft, approve and apply the edit that makes a finding right"),
+        add("accept", "approve what a finding reports, and update .grace/ to allow it"),
         _accept,
         examples=(
             'drift accept 7f3a91c2 --reason "the cart needs stock levels"',
@@ -46,28 +48,43 @@ def _add_ways_out(add: AddCommand) -> None:
         ),
     )
     accept.add_argument(
-        "findings", nargs="+", metavar="ID", help="or a kind, for all findings of that kind"
+        "findings",
+        nargs="+",
+        metavar="ID",
+        help="the finding's id, or a kind of finding to accept all of that kind",
     )
-    accept.add_argument("--module", help="the module, old or new, that takes an unowned file")
+    accept.add_argument(
+        "--module", help="for a file that no module owns: the existing or new module to put it in"
+    )
     add_approval_flags(accept)
 
     revert = command(
-        add("revert", "the smallest patch that takes a finding out"),
+        add("revert", "show the smallest patch that undoes the cause of a finding"),
         _revert,
         examples=("drift revert 7f3a91c2", "drift revert 7f3a91c2 --apply"),
     )
-    revert.add_argument("finding", metavar="ID")
-    revert.add_argument("--apply", action="store_true", help="apply it, also to what is staged")
+    revert.add_argument(
+        "finding", metavar="ID", help="the finding's id, which `check` shows in brackets"
+    )
+    revert.add_argument(
+        "--apply",
+        action="store_true",
+        help="apply the patch to the working tree and to what is staged",
+    )
     add_dry_run(revert)
 
     record = command(
-        add("record", "write a finding to DRIFT.md and lock its module"),
+        add("record", "postpone a finding: write it to DRIFT.md and lock its module"),
         _record,
         examples=('drift record 7f3a91c2 --reason "undecided" --deadline 2031-03-09',),
     )
-    record.add_argument("finding", metavar="ID")
+    record.add_argument(
+        "finding", metavar="ID", help="the finding's id, which `check` shows in brackets"
+    )
     record.add_argument("--owner", help="who will decide (default: your git identity)")
-    record.add_argument("--deadline", metavar="DATE")
+    record.add_argument(
+        "--deadline", metavar="DATE", help="when it should be decided, as YYYY-MM-DD"
+    )
     add_dry_run(record)
 
     for subparser in (accept, revert, record):
@@ -78,25 +95,27 @@ def _add_ways_out(add: AddCommand) -> None:
 
 def _add_lock_commands(add: AddCommand) -> None:
     resolve = command(
-        add("resolve", "close an entry whose drift is gone"),
+        add("resolve", "close an entry of DRIFT.md once its finding is gone"),
         _resolve,
         examples=('drift resolve D-7f3a91c2 --reason "moved the query"',),
     )
-    resolve.add_argument("entry", metavar="ENTRY")
+    resolve.add_argument("entry", metavar="ENTRY", help="the id that `drift list` shows")
     add_dry_run(resolve)
 
     lift = command(
-        add("unlock", "lift a lock for a hotfix"),
+        add("unlock", "unlock a module for a limited time, such as for a hotfix"),
         _unlock,
         examples=('drift unlock M-CART --for 2h --reason "checkout is down"',),
     )
-    lift.add_argument("entry", metavar="ENTRY", help="an entry or a module")
+    lift.add_argument(
+        "entry", metavar="ENTRY", help="the id of an entry in DRIFT.md, or of the locked module"
+    )
     lift.add_argument(
         "--for",
         dest="duration",
         default="2h",
         metavar="TIME",
-        help="like 30m, 2h or 1d (default: 2h)",
+        help="how long, such as 30m, 2h or 1d (default: 2h)",
     )
     add_approval_flags(lift)
     for subparser in (resolve, lift):

@@ -17,7 +17,12 @@ def configure(parser: ArgumentParser) -> None:
     command(
         parser, _run, examples=("explain undeclared_dependency", "explain markup.duplicate-marker")
     )
-    parser.add_argument("code", nargs="?", metavar="CODE", help="a kind of drift or a lint code")
+    parser.add_argument(
+        "code",
+        nargs="?",
+        metavar="CODE",
+        help="the name that a finding shows (default: list all names)",
+    )
 
 
 def _run(args: Namespace) -> int:

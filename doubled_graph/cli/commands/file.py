@@ -19,7 +19,7 @@ from doubled_graph.queries.file_show import show_file
 
 
 def configure(parser: ArgumentParser) -> None:
-    show = subcommands(parser)("show", "a file's owner, role, anchors and imports")
+    show = subcommands(parser)("show", "show a file's module, role, contract and imports")
     command(show, _show, examples=["file show shop/cart.py --contracts"])
     show.add_argument("path", metavar="PATH", help="a file of the project")
     show.add_argument("--contracts", action="store_true", help="list its function contracts")

@@ -33,7 +33,11 @@ def configure(parser: ArgumentParser) -> None:
         metavar="TEXT",
         help="a task, an error, a URL or a name; - reads standard input",
     )
-    add("--kind", choices=ENTRY_KINDS, help="list the entry points of this kind that fit the text")
+    add(
+        "--kind",
+        choices=ENTRY_KINDS,
+        help="list the routes, tasks or other entry points that match the text",
+    )
     add(
         "-k",
         type=int,

@@ -21,27 +21,29 @@ from doubled_graph.project.project import Project
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
     listing = command(
-        add("list", "progress per module, and what is missing"),
+        add("list", "show which modules are approved, and what the others lack"),
         _list,
         examples=("gate list", "gate list M-BILLING"),
     )
-    listing.add_argument("modules", nargs="*", metavar="MODULE", help="show these in full")
+    listing.add_argument("modules", nargs="*", metavar="MODULE", help="show these modules in full")
     approve = command(
-        add("approve", "pass modules, which enforces them at once"),
+        add("approve", "approve modules, so that they are enforced from now on"),
         _approve,
         examples=("gate approve M-BILLING", "gate approve --all"),
     )
-    approve.add_argument("modules", nargs="*", metavar="MODULE")
-    approve.add_argument("--all", action="store_true", help="every module that has not passed yet")
-    approve.add_argument("--reason", default="", help="a note for the record")
+    approve.add_argument("modules", nargs="*", metavar="MODULE", help="the ids of the modules")
+    approve.add_argument(
+        "--all", action="store_true", help="approve every module that is not approved yet"
+    )
+    approve.add_argument("--reason", default="", help="a note to keep with the approval")
     add_approval_flags(approve)
     revoke = command(
-        add("revoke", "return a module to migration"),
+        add("revoke", "stop enforcing a module"),
         _revoke,
         examples=('gate revoke M-BILLING --reason "splitting it"',),
     )
-    revoke.add_argument("module", metavar="MODULE")
-    revoke.add_argument("--reason", help="why")
+    revoke.add_argument("module", metavar="MODULE", help="the id of the module")
+    revoke.add_argument("--reason", help="the reason, which is recorded")
     add_approval_flags(revoke)
 
 

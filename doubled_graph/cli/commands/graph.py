@@ -32,9 +32,14 @@ def configure(parser: ArgumentParser) -> None:
         "graph --level symbol --json",
     )
     command(parser, _run, examples=examples, formats=("text", "json", "mermaid", "dot"))
-    parser.add_argument("--level", choices=LEVELS, default="module", help="default: module")
     parser.add_argument(
-        "--focus", metavar="MODULE", help="only this module, what it uses and what uses it"
+        "--level",
+        choices=LEVELS,
+        default="module",
+        help="what each node stands for (default: module)",
+    )
+    parser.add_argument(
+        "--focus", metavar="MODULE", help="show only this module, what it uses and what uses it"
     )
 
 

@@ -28,24 +28,29 @@ def configure(parser: ArgumentParser) -> None:
         "target",
         nargs="*",
         metavar="TARGET",
-        help="name, Class.method, dotted path, file::name, file:line, file or module id",
+        help="a name, Class.method, dotted path, file::name, file:line, file, route or module id",
     )
     add(
         "--diff",
         choices=("uncommitted", "staged", "branch"),
-        help="the impact of a change, in place of a target",
+        help="show what a change affects, in place of a TARGET",
     )
-    add("--base-ref", metavar="REF", help="the base of --diff branch")
+    add("--base-ref", metavar="REF", help="with --diff branch: the branch to compare with")
     add(
         "--direction",
         choices=DIRECTIONS,
         default="upstream",
-        help="callers (default), callees or both",
+        help="upstream lists what uses the target (default), downstream what it uses",
     )
-    add("--depth", type=int, metavar="N", help="list indirect callers to this level (JSON: 3)")
+    add(
+        "--depth",
+        type=int,
+        metavar="N",
+        help="also list indirect callers, up to N calls away (default with --json: 3)",
+    )
     add("--no-tests", action="store_true", help="do not list callers in tests")
-    add("--limit", type=int, metavar="N", help="hits on a page; 0 for all")
-    add("--offset", type=int, default=0, metavar="N", help="hits to skip")
+    add("--limit", type=int, metavar="N", help="how many results to show; 0 shows all")
+    add("--offset", type=int, default=0, metavar="N", help="how many results to skip")
     add("--scope", choices=("full", "module", "file"), help=SUPPRESS)  # 2.0.2 took it, to no effect
 
 

@@ -21,9 +21,11 @@ from doubled_graph.repo.repository import Repository
 def configure(parser: ArgumentParser) -> None:
     command(parser, _run, examples=["init-hooks", "init-hooks --dry-run"])
     add = parser.add_argument
-    add("--post-commit", action="store_true", help="only the hook that refreshes the cache")
-    add("--claude-code", action="store_true", help="only Claude Code's hooks and MCP server")
-    add("--all", action="store_true", help="the git hooks and Claude Code's")
+    add("--post-commit", action="store_true", help="install only the hook that refreshes the cache")
+    add(
+        "--claude-code", action="store_true", help="install only Claude Code's hooks and MCP server"
+    )
+    add("--all", action="store_true", help="install both the git hooks and Claude Code's")
     add("--prepare-commit-msg", action="store_true", help=SUPPRESS)  # 2.0.2's, which did nothing
     add_dry_run(parser)
 

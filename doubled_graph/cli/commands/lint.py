@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     command(parser, _run, examples=examples, formats=("text", "json", *CI_FORMATS))
     add = parser.add_argument
     add("--path", dest="repo", metavar="DIR", default=SUPPRESS, help="the same as --repo")
-    add("--fix", action="store_true", help="mend what has one right answer")
+    add("--fix", action="store_true", help="fix the findings that need no decision")
     add_dry_run(parser)
     add_verbose(parser)
     add(
@@ -43,8 +43,9 @@ def configure(parser: ArgumentParser) -> None:
         "--assertions",
         choices=("current", "baseline", "target", "final"),
         default="current",
-        help="current (default): the baselines of all approved plans; baseline, target: that "
-        "section of --change; final: its target and the other plans' baselines",
+        help="which assertions of change bundles to check. current (default): the "
+        "baseline of every approved plan; baseline or target: that section of "
+        "--change; final: its target and the other plans' baselines",
     )
     add("--change", metavar="ID", default="", help="the approved bundle whose assertions to check")
     add("--run-commands", action="store_true", help="run the commands that assertions name")
@@ -53,12 +54,12 @@ def configure(parser: ArgumentParser) -> None:
         type=float,
         metavar="SECONDS",
         default=COMMAND_SECONDS,
-        help=f"the time limit for each of them (default: {COMMAND_SECONDS:g})",
+        help=f"the time limit for each command (default: {COMMAND_SECONDS:g})",
     )
     add(
         "--parallel-preflight",
         action="store_true",
-        help="fail if approved plans claim the same things",
+        help="fail if two approved plans would change the same entries or files",
     )
 
 
@@ -98,5 +99,5 @@ def _fix(args: Namespace, project: Project) -> list[str]:
 
     changed = write_edits(args, project.repository.root, fix_lint(project))
     if changed and not args.dry_run:
-        warn(f"Mended {plural(len(changed), 'file')}.")
+        warn(f"Fixed {plural(len(changed), 'file')}.")
     return changed

@@ -36,14 +36,16 @@ from doubled_graph.recall.upkeep import after_hook, index, index_shared
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
     memory_sharing.configure_add(add("add", "index an agent's sessions, now and as they happen"))
-    memory_sharing.configure_remove(add("remove", "undo `add`; the memory itself stays"))
+    memory_sharing.configure_remove(
+        add("remove", "stop indexing an agent's sessions, and keep the memory")
+    )
     _configure_index(add("index", "read new turns into the memory"))
     memory_reading.configure_recall(add("recall", "find the passages that answer a question"))
     memory_reading.configure_get(add("get", "show a whole turn in its context"))
     memory_reading.configure_ask(add("ask", "have your agent answer from the passages"))
-    memory_review.configure(add("review", "choose the sessions that a push may publish"))
+    memory_review.configure(add("review", "choose which sessions `memory push` may publish"))
     memory_sharing.configure_push(add("push", "publish sessions to a dataset, bucket or folder"))
-    _configure_scrub(add("scrub", "remove secrets, text or sessions from the files on disk"))
+    _configure_scrub(add("scrub", "remove secrets, given text or whole sessions from the memory"))
     status = add("status", "show what the memory holds, and check it")
     add_memory_flag(command(status, _status, examples=["memory status"]))
 
@@ -57,16 +59,20 @@ def _configure_index(parser: ArgumentParser) -> None:
         metavar="PATH",
         help="a transcript, a folder of them, a funes memory, or traces in Parquet, also at hf://",
     )
-    add("--agent", help="only this agent's sessions; with PATH, whose format it is")
+    add("--agent", help="index only this agent's sessions; with PATH, the agent that wrote it")
     add(
         "--budget",
         type=at_least(0.0),
         metavar="SECONDS",
         help=f"stop after this long; 0 for never (default: {BUDGET:g}, or never with PATH)",
     )
-    add("--no-embed", action="store_true", help="leave the vectors for later")
-    add("--embedder", metavar="MODEL", help="switch to this Hub name, folder, or none")
-    add("--reranker", metavar="MODEL", help="switch to this Hub name, folder, or none")
+    add(
+        "--no-embed",
+        action="store_true",
+        help="index for keyword search only, and compute embeddings later",
+    )
+    add("--embedder", metavar="MODEL", help="the embedding model: OWNER/NAME, a folder or none")
+    add("--reranker", metavar="MODEL", help="the reranking model: OWNER/NAME, a folder or none")
     add("--after", choices=("turn", "session"), help=SUPPRESS)
     add_memory_flag(parser)
 
@@ -74,7 +80,13 @@ def _configure_index(parser: ArgumentParser) -> None:
 def _configure_scrub(parser: ArgumentParser) -> None:
     examples = ["memory scrub", "memory scrub - < names.txt", "memory scrub --session 2f3afc56"]
     add = command(parser, _scrub, examples=examples).add_argument
-    add("texts", nargs="*", metavar="TEXT", help="- reads one a line (default: every secret)")
+    add(
+        "texts",
+        nargs="*",
+        metavar="TEXT",
+        help="the text to remove; - reads one text a line from standard input (default: "
+        "every secret that the scanners find)",
+    )
     add("--session", action="append", default=[], metavar="ID", help="forget this whole session")
     add("--dry-run", action="store_true", help="count the turns and change nothing")
 

@@ -25,7 +25,8 @@ _NOTES_SHOWN = 12
 
 def add_memory_flag(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--memory", help="a shared one: hf://datasets/OWNER/NAME, s3://BUCKET/PREFIX or a folder"
+        "--memory",
+        help="use a shared memory: hf://datasets/OWNER/NAME, s3://BUCKET/PREFIX or a folder",
     )
 
 

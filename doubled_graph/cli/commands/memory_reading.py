@@ -43,15 +43,26 @@ def configure_recall(parser: ArgumentParser) -> None:
         "memory recall retry --module M-BILLING --since 30d --type text",
     ]
     add = command(parser, _recall, examples=examples).add_argument
-    add("query", nargs="+", metavar="QUERY", help="- answers one query a line, as JSON Lines")
+    add(
+        "query",
+        nargs="+",
+        metavar="QUERY",
+        help="the question; - reads one a line from standard input and answers in JSON Lines",
+    )
     _add_search_flags(parser)
 
 
 def configure_get(parser: ArgumentParser) -> None:
     add = command(parser, _get, examples=["memory get 2f3afc56 d083787d"]).add_argument
-    add("session", metavar="SESSION", help="its id, or the beginning of it")
-    add("turn", metavar="TURN", help="likewise")
-    add("--window", type=at_least(0), default=3, metavar="N", help="turns on each side (3)")
+    add("session", metavar="SESSION", help="the session's id, or the beginning of it")
+    add("turn", metavar="TURN", help="the turn's id, or the beginning of it")
+    add(
+        "--window",
+        type=at_least(0),
+        default=3,
+        metavar="N",
+        help="how many turns to show on each side (default: 3)",
+    )
     add_memory_flag(parser)
 
 
@@ -59,28 +70,51 @@ def configure_ask(parser: ArgumentParser) -> None:
     examples = ['memory ask claude "why did we drop the cache?"']
     add = command(parser, _ask, examples=examples).add_argument
     add("answerer", metavar="AGENT", help=", ".join(headless_agents()))
-    add("query", nargs="+", metavar="QUESTION")
-    add("--timeout", type=at_least(0.0), default=300, metavar="SECONDS", help="default: 300")
+    add("query", nargs="+", metavar="QUESTION", help="the question, in plain words")
+    add(
+        "--timeout",
+        type=at_least(0.0),
+        default=300,
+        metavar="SECONDS",
+        help="how long to wait for the agent (default: 300)",
+    )
     _add_search_flags(parser)
 
 
 def _add_search_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("-k", type=at_least(1), default=8, metavar="N", help="how many passages (8)")
-    add("--agent", help="only this agent's sessions")
-    add("--type", action="append", choices=TYPES, help="only such blocks; may be repeated")
+    add(
+        "-k",
+        type=at_least(1),
+        default=8,
+        metavar="N",
+        help="how many passages to return (default: 8)",
+    )
+    add("--agent", help="use only this agent's sessions")
+    add(
+        "--type",
+        action="append",
+        choices=TYPES,
+        help="search only this kind of content; may be repeated",
+    )
     add_period_flags(parser)
-    add("--here", action="store_true", help="only this repository's sessions (default: all)")
-    add("--module", metavar="ID", help="only work on this module of this repository")
+    add("--here", action="store_true", help="search only this repository's sessions (default: all)")
+    add("--module", metavar="ID", help="search only exchanges that name this module or its files")
     add(
         "--half-life",
         type=at_least(0.0),
         default=HALF_LIFE,
         metavar="DAYS",
-        help=f"of the bonus for recent passages; 0 turns it off ({HALF_LIFE:g})",
+        help=f"how fast the bonus for recency fades; 0 turns it off (default: {HALF_LIFE:g})",
     )
-    add("--neighbors", type=at_least(0), default=1, metavar="N", help="turns on each side (1)")
-    add("--no-rerank", action="store_true", help="quicker, and less exact")
+    add(
+        "--neighbors",
+        type=at_least(0),
+        default=1,
+        metavar="N",
+        help="how many turns to preview on each side (default: 1)",
+    )
+    add("--no-rerank", action="store_true", help="skip reranking, which is quicker and less exact")
     add_memory_flag(parser)
 
 

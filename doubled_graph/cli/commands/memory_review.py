@@ -26,8 +26,16 @@ _QUESTION = "Publish all of this session, tool output too? [y]es, [n]ever, [l]at
 def configure(parser: ArgumentParser) -> None:
     examples = ["memory review hf://datasets/acme/shop", "memory review --include 2f3afc56"]
     add = command(parser, _run, examples=examples).add_argument
-    add("memory", nargs="?", metavar="MEMORY", help="a shared one (default: the bound one)")
-    for flag, summary in (("--include", "publish it as it is now"), ("--exclude", "never do")):
+    add(
+        "memory",
+        nargs="?",
+        metavar="MEMORY",
+        help="the shared memory (default: the one given to `memory add`)",
+    )
+    for flag, summary in (
+        ("--include", "allow this session to be published as it is now"),
+        ("--exclude", "never publish this session"),
+    ):
         add(flag, action="append", default=[], metavar="SESSION", help=summary)
     add("--dry-run", action="store_true", help="list the sessions and record nothing")
 
@@ -36,7 +44,10 @@ def _run(args: Namespace) -> int:
     root = project_root(args)
     with open_store() as store:
         if not (memory := args.memory or bound_memory(store, root)):
-            raise UserError("this repository is bound to no memory", "Name the one to review for.")
+            raise UserError(
+                "this repository has no shared memory to push to",
+                "Name the shared memory that you want to review sessions for.",
+            )
         name, known = find_remote(memory).name, store.column("SELECT session_id FROM sessions")
         review = Review(store, name)
         included = [completed("session", start, known) for start in args.include]

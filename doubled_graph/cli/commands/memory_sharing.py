@@ -65,7 +65,12 @@ def configure_push(parser: ArgumentParser) -> None:
         "memory push s3://acme/v2 --since 2026-03-01 --until 2026-03-31 --dry-run",
     ]
     add = command(parser, _push, examples=examples).add_argument
-    add("memory", nargs="?", metavar="MEMORY", help=f"{_MEMORY} (default: the bound one)")
+    add(
+        "memory",
+        nargs="?",
+        metavar="MEMORY",
+        help=f"{_MEMORY} (default: the one given to `memory add`)",
+    )
     add(
         "--session",
         action="append",
@@ -84,7 +89,7 @@ def _add(args: Namespace) -> int:
     root, agent = project_root(args), find_agent(args.agent)
     remote = find_remote(args.memory) if args.memory and args.memory != _NOWHERE else None
     if remote:
-        require_extra("scan", "nothing leaves unscanned: a bound memory")
+        require_extra("scan", "scanning sessions for secrets before each push")
     is_readable = agent.name in reading.AGENTS
     feature = MEMORY if is_readable else replace(MEMORY, jobs={})
     plan = plan_add(root, [agent.name], feature, "user")
@@ -137,9 +142,11 @@ def _end_bindings(plan: Plan) -> None:
             if store.setting("bindings"):
                 store.verify()
                 store.set("bindings", {})
-                plan.note("That was the last agent, so no repository is bound to a memory now.")
+                plan.note(
+                    "That was the last agent, so no sessions are pushed automatically any more."
+                )
     except UserError as error:
-        plan.note(f"Any binding is still in it: {error.message}.")
+        plan.note(f"Its setting for automatic pushes could not be removed: {error.message}.")
 
 
 def _push(args: Namespace) -> int:
@@ -150,7 +157,9 @@ def _push(args: Namespace) -> int:
     with open_store() as store:
         bound = bound_memory(store, root)
         if not (memory := args.memory or bound):
-            raise UserError("this repository is bound to no memory", f"Name one: {_MEMORY}.")
+            raise UserError(
+                "this repository has no shared memory to push to", f"Name one: {_MEMORY}."
+            )
         remote = find_remote(memory)
         result = _publish(args, store, remote, selection, is_bound=remote.name == bound)
     report(args, result, push_text)

@@ -19,9 +19,9 @@ from doubled_graph.project.project import Project
 
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
-    check = add("check", "say what a migration from GRACE 3 would do")
+    check = add("check", "show what converting from GRACE 3 would do")
     command(check, _check, examples=["migrate check", "migrate check --json"])
-    apply = add("apply", "write .grace/ from the XML in docs/, which stays")
+    apply = add("apply", "write .grace/ from the XML files in docs/, and leave those in place")
     command(apply, _apply, examples=["migrate apply", "migrate apply --dry-run --no-markup-fix"])
     add_dry_run(apply)
     apply.add_argument(

@@ -32,18 +32,25 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def _add_questions(add: AddCommand) -> None:
-    show = add("show", "a module's purpose, files and dependencies")
+    show = add("show", "show a module's purpose, files and dependencies")
     command(show, _show, examples=["module show M-CART", "module show shop/cart.py"])
     show.add_argument("target", metavar="TARGET", help=_TARGET)
-    show.add_argument("--with-verification", action="store_true", help="and its verification")
     show.add_argument(
-        "--limit", type=int, metavar="N", help="files on a page (20; in JSON 200); 0 for all"
+        "--with-verification", action="store_true", help="also show its test commands and scenarios"
     )
-    show.add_argument("--offset", type=int, default=0, metavar="N", help="files to skip")
-    find = add("find", "the modules that match some words or a path")
+    show.add_argument(
+        "--limit",
+        type=int,
+        metavar="N",
+        help="how many files to show; 0 shows all (default: 20; with --json, 200)",
+    )
+    show.add_argument("--offset", type=int, default=0, metavar="N", help="how many files to skip")
+    find = add("find", "list the modules that match some words or a path")
     command(find, _find, examples=["module find billing"])
-    find.add_argument("query", nargs="+", metavar="QUERY")
-    health = add("health", "whether a module has code, verification and its log markers")
+    find.add_argument(
+        "query", nargs="+", metavar="QUERY", help="words that must all match, or a path"
+    )
+    health = add("health", "check that a module has code, test commands and its log markers")
     command(health, _health, examples=["module health M-CART"])
     health.add_argument("target", metavar="TARGET", help=_TARGET)
 
@@ -51,14 +58,14 @@ def _add_questions(add: AddCommand) -> None:
 def _add_changes(add: AddCommand) -> None:
     rename = add("rename", "give a module another id")
     command(rename, _rename, examples=["module rename M-CTX M-CONTEXT"])
-    split = add("split", "take some of a module's files into a new one")
+    split = add("split", "move some of a module's files to a new module; no code moves")
     command(split, _split, examples=["module split M-SHOP M-TAX shop/tax shop/rates.py"])
     for change in (rename, split):
         change.add_argument("target", metavar="MODULE", help=_TARGET)
         change.add_argument("new", metavar="NEW", help="the new id")
     split.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or globs")
     split.add_argument("--summary", default="", help="the purpose of the new module")
-    merge = add("merge", "make one module of several")
+    merge = add("merge", "merge several modules into one; no code moves")
     command(merge, _merge, examples=["module merge M-CART M-BASKET --into M-CART"])
     merge.add_argument("targets", nargs="+", metavar="MODULE", help=_TARGET)
     merge.add_argument("--into", metavar="ID", help="an existing or a new id (default: the first)")

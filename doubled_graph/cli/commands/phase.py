@@ -17,14 +17,24 @@ from doubled_graph.project.project import Project
 
 def configure(parser: ArgumentParser) -> None:
     add = subcommands(parser)
-    command(add("get", "print the phase"), _get, examples=("phase get",))
+    command(
+        add("get", "print the phase: migration (not enforced) or post_migration (enforced)"),
+        _get,
+        examples=("phase get",),
+    )
     setter = command(
         add("set", "change the phase"),
         _set,
         examples=('phase set post_migration --reason "adopted"',),
     )
-    setter.add_argument("phase", choices=("migration", "post_migration"))
-    setter.add_argument("--reason", help="why; needed to go back to migration")
+    setter.add_argument(
+        "phase",
+        choices=("migration", "post_migration"),
+        help="post_migration enforces every module; migration only approved ones",
+    )
+    setter.add_argument(
+        "--reason", help="the reason, which is required for going back to migration"
+    )
     add_approval_flags(setter)
 
 

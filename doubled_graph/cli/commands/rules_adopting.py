@@ -6,6 +6,7 @@
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
 #   add_commands - both, for the `rules` command
+#   warn_if_unenforced - says that no hook will check a rule that was just written
 # END_MODULE_MAP
 
 from argparse import Namespace
@@ -13,27 +14,41 @@ from functools import partial
 
 from doubled_graph.cli.arguments import AddCommand, add_dry_run, command
 from doubled_graph.cli.console import emit
-from doubled_graph.errors import NotFoundError, UserError
+from doubled_graph.errors import NotFoundError, UserError, with_repo
 from doubled_graph.project.project import Project
 
 
 def add_commands(add: AddCommand) -> None:
     importing = command(
-        add("import", "take over the rules of import-linter, tach or dependency-cruiser"),
+        add("import", "convert the rules of import-linter, tach or dependency-cruiser"),
         _import,
         examples=("rules import", "rules import config/cruiser.json --dry-run"),
     )
     importing.add_argument(
-        "files", nargs="*", metavar="FILE", help="settings (default: where each tool looks)"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="the other tool's settings file (default: where each tool looks)",
     )
     add_dry_run(importing)
     proposing = command(
-        add("propose", "offer rules that the code keeps or nearly keeps, and take the chosen"),
+        add("propose", "suggest rules that the code already follows, or nearly"),
         _propose,
         examples=("rules propose", "rules propose --take app-layers no-cycles-in-app"),
     )
-    proposing.add_argument("--take", nargs="+", metavar="NAME", help="add these, with their debt")
+    proposing.add_argument("--take", nargs="+", metavar="NAME", help="add these suggested rules")
     add_dry_run(proposing)
+
+
+def warn_if_unenforced(args: Namespace, project: Project) -> None:
+    """Rules need no `setup`, so their author may never have installed the hooks."""
+    from doubled_graph.adoption.git_hooks.install import installed_hooks
+    from doubled_graph.output.terminal import warn
+
+    git = project.repository.git
+    if git and not args.dry_run and not installed_hooks(git)["pre-commit"]:
+        install = with_repo("doubled-graph init-hooks", args.repo)
+        warn(f"No git hook checks commits in this clone yet. To install one, run: {install}")
 
 
 def _import(args: Namespace) -> int:
@@ -49,7 +64,8 @@ def _import(args: Namespace) -> int:
     if not files:
         raise NotFoundError(
             "found no settings of import-linter, tach or dependency-cruiser",
-            "Name the file, or see what the code keeps already: doubled-graph rules propose",
+            "Name the file. Or, for rules that the code already follows, run: "
+            "doubled-graph rules propose",
         )
     errors = "\n".join(file["error"] for file in files if file["error"])
     if all(file["error"] for file in files):
@@ -57,8 +73,13 @@ def _import(args: Namespace) -> int:
     if args.format != "json":
         say(render_import(files))
     warn_of(architecture_of(project).blind_spots())
-    done = "Wrote the rules. Debt does not block." if edits else "Nothing changed."
+    done = (
+        "Wrote the rules. Imports that already break them are debt, which does not block."
+        if edits
+        else "Nothing changed."
+    )
     perform(args, project, Action(edits=edits, result={"settings": files}, done=done))
+    warn_if_unenforced(args, project)
     if errors:
         raise UserError(errors)
     return 0
@@ -76,7 +97,9 @@ def _propose(args: Namespace) -> int:
     if args.take:
         edits, taken = take_proposals(project, args.take)
         action = Action(edits=edits, result={"taken": taken}, done=render_taken(taken))
-        return perform(args, project, action)
+        perform(args, project, action)
+        warn_if_unenforced(args, project)
+        return 0
     proposals, warnings = propose_rules(project), architecture_of(project).blind_spots()
     result = {"proposals": proposals, "warnings": warnings}
     emit(args, result, partial(render_proposals, repo=args.repo))

@@ -23,9 +23,9 @@ def configure(parser: ArgumentParser) -> None:
         "--tools",
         choices=("all", "core"),
         default="all",
-        help="core: five tools that answer in short text (default: all)",
+        help="`core` offers only five tools, which answer in short text (default: all)",
     )
-    add("--memory-only", action="store_true", help="offer only the tools for recall")
+    add("--memory-only", action="store_true", help="offer only the tools that search past sessions")
 
 
 def _run(args: Namespace) -> int:

@@ -40,13 +40,17 @@ def configure(parser: ArgumentParser) -> None:
     )
     add = parser.add_argument
     add(
-        "--depth", type=int, metavar="N", help="a module for each folder N levels down, not by size"
+        "--depth",
+        type=int,
+        metavar="N",
+        help="make a module of each folder N levels down (default: choose by size)",
     )
     add(
         "--ide",
         action="append",
         metavar="AGENT",
-        help="auto (those in use here), none, or an agent; may be repeated",
+        help="the agent to connect, `none`, or `auto` for those that the project already"
+        " uses (default); may be repeated",
     )
     add("--ci", choices=("github", "gitlab"), help="also write a job that checks pull requests")
     add(
@@ -55,7 +59,11 @@ def configure(parser: ArgumentParser) -> None:
         help="the git URL or path that the job installs from (default: where this copy came from)",
     )
     add("--skip-hooks", action="store_true", help="install no git hooks")
-    add("--skip-skills", action="store_true", help="do not copy the prompts")
+    add(
+        "--skip-skills",
+        action="store_true",
+        help="do not copy the prompts for agents to .grace/prompts/",
+    )
     for unneeded in ("--skip-grace-cli", "--skip-analyze"):  # 2.0.2 had these steps
         add(unneeded, action="store_true", help=SUPPRESS)
     add_dry_run(parser)

@@ -27,11 +27,30 @@ def configure(parser: ArgumentParser) -> None:
     examples = ["verify M-CART", "verify --run", "verify --run --affected --base-ref origin/main"]
     command(parser, _run, examples=examples)
     add = parser.add_argument
-    add("target", nargs="?", metavar="ID", help="a module, its entry or a path (default: all)")
-    add("--run", action="store_true", help="run the commands that the entries declare")
-    add("--affected", action="store_true", help="only what the uncommitted changes can reach")
-    add("--base-ref", metavar="REF", help="with --affected: all changes since branching from REF")
-    add("--timeout", type=float, default=600, metavar="SECONDS", help="per command (default: 600)")
+    add(
+        "target",
+        nargs="?",
+        metavar="ID",
+        help="a module id, its V-M- id or a path (default: all modules)",
+    )
+    add("--run", action="store_true", help="run the test commands, and do not just print them")
+    add(
+        "--affected",
+        action="store_true",
+        help="choose only the tests that can reach the uncommitted changes",
+    )
+    add(
+        "--base-ref",
+        metavar="REF",
+        help="with --affected: count all changes since branching from REF",
+    )
+    add(
+        "--timeout",
+        type=float,
+        default=600,
+        metavar="SECONDS",
+        help="the time limit for each command (default: 600)",
+    )
 
 
 def _run(args: Namespace) -> int:

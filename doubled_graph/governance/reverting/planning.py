@@ -49,7 +49,7 @@ def plan_reversal(repository: Repository, finding_id: str, base_ref: str | None 
         raise RefusedError(
             f"{finding.id} comes from {origin.description}, and no patch takes it out without "
             "touching other work",
-            f"Mend {finding.file_and_line} by hand: {finding.message}",
+            f"Fix {finding.file_and_line} by hand: {finding.message}",
         )
     staged = {}
     if origin.commit is None and origin.before is not origin.after:

@@ -33,7 +33,7 @@ class CatalogEditor:
         catalog = Catalog(snapshot, side, open_document)
         if catalog.unreadable and side.files(snapshot):
             places = (f"{f.file}:{f.line}: {f.message}" for f in catalog.unreadable)
-            raise UserError("\n".join(places), "Mend that first; nothing was changed.")
+            raise UserError("\n".join(places), "Fix that first; nothing was changed.")
         self._side, self._index = side, catalog.index
         self.entries, self.holders, self.routes = catalog.entries, catalog.holders, catalog.routes
 

@@ -43,12 +43,12 @@ def record_belief(
 def record_drift(
     workspace: Workspace,
     finding_id: Annotated[str, about("the `id` of a finding from detect_changes")],
-    reason: Annotated[str, about("why it cannot be settled now")],
+    reason: Annotated[str, about("why it cannot be decided now")],
     owner: Annotated[str | None, about("who will decide; default: the git identity")] = None,
     deadline: Annotated[str | None, about("such as 2031-03-09")] = None,
 ) -> Result:
     """Write a finding that nobody can decide yet to DRIFT.md. It stops blocking, but its module
-    is locked for everyone until it is settled, so ask the user first. Prefer mending the code,
+    is locked for everyone until it is resolved, so ask the user first. Prefer fixing the code,
     or propose_change."""
     action = recording.record_drift(
         workspace.project(), finding_id, reason, owner=owner, deadline=deadline

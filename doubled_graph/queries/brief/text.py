@@ -21,8 +21,8 @@ from doubled_graph.queries.rules.binding import BindingRule
 _Item = TypeVar("_Item")
 _MOST_IN_DETAIL, _MOST_COMMITS, _MOST_COMMANDS, _LONGEST_COMMAND = 10, 3, 3, 160
 _PHASES = {
-    "migration": "the code is the truth, and findings are a to-do list",
-    "post_migration": ".grace/ is the truth, and commits that drift from it are refused",
+    "migration": "only approved modules are enforced, and other findings are a to-do list",
+    "post_migration": "commits that drift from .grace/ are refused",
 }
 # Where to read the rest of a list that the budget cut short.
 _REST: dict[results.Section, tuple[str, str]] = {

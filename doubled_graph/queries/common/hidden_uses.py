@@ -41,7 +41,7 @@ def doubts_about(project: Project, target: Target, callers: Reach | None) -> lis
     if target.routes:
         linked = {use.source.file for use in requests_to(project, target.routes)}
         places = list(islice(places_spelling(project, target.routes[0], linked), 3))
-        spelled = [f"its path also stands at {', '.join(places)}"] * bool(places)
+        spelled = [f"its path also appears at {', '.join(places)}"] * bool(places)
         return [*blind_spots(project, []), *spelled, "clients outside this repository are not seen"]
     if target.file and not has_graph(language_name(target.file)):
         return [f"{target.file} is not in a language with a graph, so only imports of it are seen"]
@@ -79,7 +79,7 @@ def hidden_uses(
     last = definition.end_line if definition.kind == "variable" else definition.line
     known |= {f"{path}:{line}" for line in range(definition.start_line, last + 1)}
     if place := next((at for at in _written_in(project, path, name) if at not in known), None):
-        notes.append(f"its name stands in a string, a template or a setting, at {place}")
+        notes.append(f"its name appears in a string, a template or a setting, at {place}")
     if definition.kind == "variable" and name.isupper():
         linked = {at.rpartition(":")[0] for at in known}
         places = _read_from_objects(project, path, name)

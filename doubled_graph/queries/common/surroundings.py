@@ -118,10 +118,10 @@ def blind_spots(project: Project, names: Collection[str]) -> list[str]:
         notes.append(f"{where} could not be fully read, so uses there may be missing")
     if unseen := _mentions_outside_the_graph(project, names):
         where, language = first_few(unseen, 1), language_name(unseen[0])
-        notes.append(f"the name also stands in {where}; {language} has no call graph")
+        notes.append(f"the name also appears in {where}; {language} has no call graph")
     if components := _mentions_in_components(project, names):
         where = first_few(components, 1)
-        notes.append(f"the name stands in {where}; part of that file cannot be read")
+        notes.append(f"the name appears in {where}; part of that file cannot be read")
     return notes
 
 

@@ -80,7 +80,8 @@ RULE = Rule(
 
     With `block_on_bookkeeping = false`, a link stays in the graph after its last import is gone,
     until someone runs `check --fix`. Meanwhile it allows nothing, so the verdict is the same
-    whether or not the graph was tidied. A link that was declared ahead of its code is not meant.
+    whether or not the graph was tidied. This does not apply to a link that was declared before
+    its code was written.
 
     Example: `ui` lost its last `import db` a month ago, and this commit adds one.
 

@@ -119,8 +119,8 @@ def _remedies(finding: Finding) -> list[Remedy]:
 
 def _refuse(*_: object) -> list[Edit]:
     raise UserError(
-        "a lock cannot be accepted, only the drift behind it",
-        "`doubled-graph drift list` shows that, and how to settle it.",
+        "a lock cannot be accepted; accept the finding that caused it",
+        "`doubled-graph drift list` shows that, and how to resolve it.",
     )
 
 
@@ -129,13 +129,13 @@ RULE = Rule(
     explanation="""
     The change touches a module that DRIFT.md locks.
 
-    Someone recorded that the module and its artifacts disagree, and building on it would deepen
-    what is still undecided. The module's tests stay open, and the change that mends or approves
+    Someone recorded that the module's code and `.grace/` disagree, and nobody has decided yet
+    which is right. You can still edit the module's tests, and a change that fixes or approves
     the drift passes.
 
     Example: DRIFT.md has an open entry for M-CART, and a commit edits `shop/cart.py`.
 
-    Settle the entry with `drift accept` or `drift revert`. For a hotfix, a person can lift the
+    Resolve the entry with `drift accept` or `drift revert`. For a hotfix, a person can lift the
     lock for a stated time with `drift unlock`.
     """,
     check_change=_check,

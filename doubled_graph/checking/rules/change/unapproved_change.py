@@ -80,13 +80,13 @@ def _accept(project: Project, finding: Finding, module_id: str | None) -> list[E
 RULE = Rule(
     kind="unapproved_change",
     explanation="""
-    The artifacts were changed in a way that needs a person's approval, and have none.
+    `.grace/` was changed in a way that needs a person's approval, and nobody has given it.
 
     Otherwise the easy way past any finding would be to edit the graph along with the code. It
     covers adding or changing a module, a path or a dependency, giving a file another owner
     through `LINKS`, removing verification, relaxing a setting or the phase, revoking a gate,
     erasing a lock, weakening an architecture rule and adding to its debt. Dropping a dependency,
-    adding a rule or verification, and editing prose are free.
+    adding a rule or verification, and editing prose need no approval.
 
     Example: one commit adds `import db` to `ui/cart.py` and `<M-DB />` to `<M-UI>`.
 

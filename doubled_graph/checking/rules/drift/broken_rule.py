@@ -53,7 +53,10 @@ def _returned(change: Comparison) -> Iterator[Finding]:
             back = (v for v in state.standing(rule).debt if v.use.ends in paid)
             refused = [v for v in back if not approves(debt_edit(rule.name, v.use.ends))]
             for finding in broken_findings(state, rule, refused):
-                yield replace(finding, message=f"{finding.message}; that debt had been paid")
+                yield replace(
+                    finding,
+                    message=f"{finding.message}; this import had been removed before",
+                )
 
 
 def _may_change(change: Comparison) -> bool:
@@ -91,14 +94,14 @@ def _fix(project: Project, findings: list[Finding]) -> Edits:
 RULE = Rule(
     kind="broken_rule",
     explanation="""
-    The code makes a use that a rule in `.grace/rules.toml` forbids.
+    The code imports or uses something that a rule in `.grace/rules.toml` forbids.
 
     The finding names the rule, its reason and, for an indirect use, the shortest chain. Rules hold
     in either phase, and a declared dependency excuses none. Recorded debt does not block.
 
     Example: `app/store/orders.py` imports `app.routes`, which lies in a higher layer.
 
-    Make the use from a place that the rule allows, or take it out (`drift revert ID`). A person
+    Move the code to a place that the rule allows, or undo it (`drift revert ID`). A person
     can add it to the rule's debt (`drift accept ID`). Where the rule is newer than the use,
     `check --fix` does that with no approval.
     """,

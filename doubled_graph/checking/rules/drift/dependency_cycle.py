@@ -1,7 +1,7 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: Finds runtime cycles between modules that nobody has approved.
 #   SCOPE: Each is reported at the dependency that closes it; a declared cycle only if its links
-#     were approved apart.
+#     were approved separately.
 #   DEPENDS: M-CHECKING, M-CORE, M-LANGUAGES, M-PROJECT, M-RECORDS
 #   LINKS: M-RULES
 # END_MODULE_CONTRACT
@@ -30,7 +30,7 @@ def _check(project: Project) -> Iterator[Finding]:
     for user, used in links_of_unseen_cycles(project):
         uses = project.module_dependencies[user, used]
         for finding in _closing(project, running, user, used, uses):
-            hint = "Its links were approved apart, and nobody has approved the cycle."
+            hint = "Its links were approved separately, and nobody has approved the cycle."
             yield replace(finding, hint=hint)
 
 
@@ -63,8 +63,8 @@ RULE = Rule(
     Modules depend on each other at run time, in a cycle that nobody has approved.
 
     Modules in a cycle cannot be understood, tested or replaced one at a time. A cycle that the
-    graph declares is reported only if its links were approved apart, on two branches say, so that
-    nobody saw it. Type-only imports close none unless `type_only_cycles` is set.
+    graph declares is reported only if its links were approved separately, such as on two
+    branches, so that nobody saw it. Type-only imports count only if `type_only_cycles` is set.
 
     Example: M-UI declares M-DB, and `db/rows.py` gains `import ui.cart`.
 

@@ -15,8 +15,8 @@ from doubled_graph.findings import Finding
 from doubled_graph.project.project import Project
 from doubled_graph.repo.snapshot import SealedError
 
-_SEALED = "It was not checked. List it under `exclude` in the settings to say that this is meant."
-_UNUSABLE = "Mend the file, or list it under `exclude` in the settings if it is not code."
+_SEALED = "It was not checked. List it under `exclude` in the settings if that is intended."
+_UNUSABLE = "Fix the file, or list it under `exclude` in the settings if it is not code."
 _PARTLY = "What could be read of it was checked."
 
 
@@ -59,7 +59,7 @@ RULE = Rule(
 
     Example: `def open_(:` in a Python file.
 
-    Mend the file. If it is a template or a fixture, list it under `exclude` in the settings.
+    Fix the file. If it is a template or a fixture, list it under `exclude` in the settings.
     """,
     check=_check,
     severity="case by case",

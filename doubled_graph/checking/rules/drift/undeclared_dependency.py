@@ -53,11 +53,11 @@ RULE = Rule(
     The code depends on a module that the graph does not allow.
 
     A module depends on another when one of its non-test files imports something that the other
-    owns. An undeclared dependency makes the graph a lie, and everyone who reads it is misled.
+    owns. If the graph does not list that dependency, it misleads everyone who reads it.
 
     Example: `ui/cart.py` gains `from db import rows`, but `<M-UI>` does not hold `<M-DB />`.
 
-    Declare it (`drift accept ID`), take it out (`drift revert ID`), or record it as undecided
+    Declare it (`drift accept ID`), undo it (`drift revert ID`), or postpone the decision
     (`drift record ID`).
     """,
     check=_check,

@@ -123,7 +123,7 @@ _CODES = {
         '["fixtures"]',
     ),
     "config.unknown-key": (
-        "An unknown key does nothing here, and makes upstream GRACE skip all anchors.",
+        "An unknown key does nothing here, and makes the GRACE CLI skip all anchors.",
         '{"ignoreDirs": ["fixtures"]}',
     ),
     "config.invalid-ignored-dirs": (

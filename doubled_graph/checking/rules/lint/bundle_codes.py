@@ -262,7 +262,7 @@ BUNDLE_CODES = {
         "<ObservedWriteScope><Folder>shop</Folder></ObservedWriteScope>",
     ),
     "scope.invalid-context-artifact": (
-        "A context artifact is one of the five context files, by its bare name.",
+        "A <ContextArtifact> names one of the five context files, by its bare name.",
         "<ContextArtifact>README.md</ContextArtifact>",
     ),
     "scope.invalid-path": (

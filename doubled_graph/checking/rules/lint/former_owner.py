@@ -18,7 +18,7 @@ from doubled_graph.repo.snapshot import Edits
 _CODE = "markup.former-owner"
 _REASON = (
     "A file was moved into another module's folder and belongs to that module, but its LINKS name "
-    "the old one. `check --fix` mends them. To keep it in the old module, give that its path."
+    "the old one. `check --fix` fixes them. To keep it in the old module, give that its path."
 )
 _EXAMPLE = "`git mv mail/form.py util/`, with `LINKS: M-MAIL` left in it."
 

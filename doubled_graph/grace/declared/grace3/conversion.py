@@ -40,7 +40,7 @@ def convert(snapshot: Snapshot) -> Conversion:
         causes = [f"{note.file}:{note.line}: {note.message}" for note in source.notes[:5]]
         raise UserError(
             "\n".join([f"no M-* module was found in {', '.join(grace3_files(snapshot))}", *causes]),
-            "Mend docs/knowledge-graph.xml; or move it away, and run `doubled-graph setup`.",
+            "Fix docs/knowledge-graph.xml; or move it away, and run `doubled-graph setup`.",
         )
     modules, flows = convert_modules(source, entries), convert_flows(source, entries)
     editor = GraphEditor(snapshot)
