@@ -1,7 +1,7 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: Gathers what to know before working on a symbol, a file or a module.
 #   SCOPE: For a module, the few paragraphs that replace reading its files.
-#   DEPENDS: M-ANCHORS, M-CONVERSATION, M-CORE, M-LANGUAGES, M-PROJECT, M-RECALL
+#   DEPENDS: M-CONVERSATION, M-CORE, M-LANGUAGES, M-PROJECT, M-RECALL
 #   LINKS: M-QUERIES
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
