@@ -22,9 +22,9 @@ DOCS = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Written by `python -m scripts.reference`; edit the code instead. -->"
 EVERYWHERE = ("help", "repo", "format")
 COMMANDS_INTRODUCTION = """\
-Every command works from any subfolder, and takes `--repo DIR` and `--help`. Results go to stdout
-as text, or as JSON with `--json`; warnings go to stderr. Exit 0 means that nothing blocks, 1 that
-something blocks or was not found, and 2 that the job could not be done."""
+Every command works from any subfolder, and takes `--repo DIR` and `--help`. Results go to standard
+output as text, or as JSON with `--json`, and warnings go to standard error. The exit code is 0 if
+nothing blocks, 1 if something blocks or was not found, and 2 if the job could not be done."""
 
 
 def pages() -> dict[Path, str]:
@@ -74,7 +74,10 @@ def _argument(action: Action) -> str:
 
 
 def _findings() -> Iterator[str]:
-    yield "`doubled-graph explain KIND` prints the same. [Settings](settings.md) change severities."
+    yield (
+        "`doubled-graph explain KIND` prints the same text. "
+        "You can change the severity of a kind in the [settings](settings.md#settings)."
+    )
     texts = explanations()
     yield "## Drift"
     for kind in DRIFT_KINDS:

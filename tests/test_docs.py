@@ -41,9 +41,27 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_page_of_the_docs_is_listed():
-    indexes = (ROOT / "README.md", ROOT / "docs/languages/README.md")
-    listed = {page.parent / link.partition("#")[0] for page in indexes for link in links(page)}
+    listed = {ROOT / link.partition("#")[0] for link in links(ROOT / "README.md")}
     assert set(ROOT.glob("docs/**/*.md")) <= listed
+
+
+def test_pages_that_the_code_names_exist():
+    sources = [*ROOT.glob("doubled_graph/**/*.py"), *ROOT.glob("prompts/*.md"), *PAGES]
+    texts = (path.read_text("utf-8") for path in sources)
+    named = {name for text in texts for name in re.findall(r"(?<![\w/])docs/[a-z-]+\.md", text)}
+    assert not {name for name in named if not (ROOT / name).exists()}
+
+
+@each_page
+def test_nothing_is_installed_by_the_name_that_another_program_has(page):
+    by_name = r"(?:install|uvx|pipx run)(?: -\S+)* ['\"]?doubled[-_]graph"
+    code = re.findall(r"(?s)```.*?```|`[^`\n]*`", page.read_text("utf-8"))
+    assert not re.findall(by_name, "\n".join(code))
+
+
+def test_every_argument_is_explained():
+    rows = (ROOT / "docs/commands.md").read_text("utf-8").splitlines()
+    assert not [row for row in rows if row.endswith("` | |")]
 
 
 @each_page

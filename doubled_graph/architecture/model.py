@@ -1,6 +1,6 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: What .grace/rules.toml can say: the six kinds of rule, and the options that they share.
-#   SCOPE: Data only. docs/rules.md describes each field for users.
+#   SCOPE: Data only. docs/settings.md describes each field for users.
 #   DEPENDS: M-REPO
 #   LINKS: M-ARCHITECTURE
 # END_MODULE_CONTRACT

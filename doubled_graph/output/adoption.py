@@ -96,7 +96,7 @@ def _next_steps(result: dict[str, Any], repo: str | None) -> list[str]:
         step = "doubled-graph sync"  # a file gets its contract only once it has a module
     advice = ["To adjust the modules: doubled-graph module rename, split or merge"]
     if "phase set" in step:
-        advice.append("Nothing is enforced until you approve them. The next command asks you to.")
+        advice.append("The modules are not enforced until you approve them with the next command.")
     return [*([] if result["kept"] else advice), f"Next: {styled(with_repo(step, repo), 'bold')}"]
 
 

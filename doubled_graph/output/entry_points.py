@@ -39,7 +39,7 @@ def render_listed(found: "Listed") -> str:
     lines = [line for row in found["results"] for line in _lines(row)]
     if left := found["total"] - len(found["results"]):
         lines.append(f"and {left:,} more; -k 0 lists all")
-    nothing = "None found. Only the frameworks in docs/frameworks.md are read."
+    nothing = "None found. Only the frameworks in docs/languages.md are read."
     return "\n".join([*(lines or [nothing]), *(f"Note: {note}" for note in found["warnings"])])
 
 

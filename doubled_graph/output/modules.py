@@ -25,7 +25,10 @@ from doubled_graph.queries.modules.results import (
     Runs,
 )
 
-_HEALTH_ADVICE = "These states block no commit. For one module: doubled-graph module health ID"
+_HEALTH_ADVICE = (
+    "These states say how completely a module's tests are described. They never block a commit.\n"
+    "For one module, run: doubled-graph module health ID"
+)
 
 
 def render_module(module: ModuleDetails, offset: int = 0) -> str:

@@ -44,7 +44,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     version: int = FORMAT_VERSION
     """The format of this file. A newer one is refused."""
     phase: Phase = "post_migration"
-    """Change it with `phase set`."""
+    """Whether every module is enforced. Change it with `phase set`."""
     exclude: tuple[str, ...] = ()
     """Files that are not checked at all."""
     include: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     type_only_cycles: bool = False
     """A type-only import can close a cycle."""
     block_on_bookkeeping: bool = True
-    """If not, the hook mends what `check --fix` would, and a file needs no contract."""
+    """If false, the hook fixes what `check --fix` would, and a file needs no contract."""
     require_contracts: tuple[str, ...] = ()
     """Modules or paths whose files need a contract even then; `["*"]` is all."""
     require_function_contracts: bool = False

@@ -261,7 +261,7 @@ def test_what_we_write_passes_a_projects_prettier_check(repo):
 
 
 def test_adding_an_agent_before_setup_says_what_is_missing(folder):
-    assert "Run: doubled-graph setup" in folder.run("agent", "add", "claude").out
+    assert "run: doubled-graph setup" in folder.run("agent", "add", "claude").out
     assert "setup" not in folder.declare({"M-A": "a"}).run("agent", "add", "claude").out
 
 

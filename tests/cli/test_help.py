@@ -50,7 +50,8 @@ def test_no_suggestion_is_to_skip_the_approval(folder):
 
 def test_help_is_grouped_by_task(folder):
     text = folder.run("help").out
-    assert "Adopting:" in text and "Examples:" in text and all(name in text for name in SUMMARIES)
+    assert "Examples:" in text and all(name in text for name in SUMMARIES)
+    assert text.index("Everyday commands:\n  find") < text.index("Setting up:")
     assert "doubled-graph check --fix" in folder.run("help", "check").out
 
 

@@ -1,4 +1,4 @@
-"""This build answers as every release did. docs/compatibility.md says how to record one."""
+"""This build answers as every release did. CONTRIBUTING.md says how to record one."""
 
 import re
 from functools import cache

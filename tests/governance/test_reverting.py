@@ -127,7 +127,7 @@ def test_an_import_inside_new_work_is_left_to_its_author(shop, path, code):
     finding = shop.write({path: code}).finding("undeclared_dependency")["id"]
     outcome = shop.run("drift", "revert", finding, "--apply")
     assert (outcome.code, shop.read(path)) == (1, code)
-    assert f"Mend {path}:" in outcome.err
+    assert f"Fix {path}:" in outcome.err
 
 
 def test_a_dropped_link_comes_back_although_the_importing_file_was_edited_too(shop):

@@ -115,7 +115,7 @@ def test_an_approval_is_refused_and_a_mention_is_not(shop, agent):
 def test_the_drift_s_own_file_passes_with_a_warning(locked):
     fields = edit(locked, "ui/cart.py")["hookSpecificOutput"]
     assert "permissionDecision" not in fields
-    assert "only to mend that drift" in fields["additionalContext"]
+    assert "only to fix that drift" in fields["additionalContext"]
 
 
 def test_a_lock_covers_new_files_and_other_spellings_but_not_tests(locked):

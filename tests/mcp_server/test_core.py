@@ -53,4 +53,4 @@ def test_before_setup_the_brief_still_says_how_to_test(repo):
     calls = [("brief", {}), ("impact", {"targets": ["one"]})]
     *_, (brief, impact) = anyio.run(converse, repo.root, calls)
     assert brief.content[0].text.endswith("Test: `python -m pytest`")
-    assert impact.content[0].text.endswith("uses in tests: `whole`")
+    assert impact.content[0].text.endswith("uses in tests, add `whole`")

@@ -23,12 +23,14 @@ def test_a_long_line_is_cut_around_the_import_and_obeys_no_escape(folder):
     assert len(source) < 120 and source.index("db.rows") == carets.index("^")
 
 
-def test_the_ways_out_are_told_once_for_many_alike(repo):
+def test_the_next_commands_are_shown_once_for_many_alike(repo):
     shop = Shop.open(repo).cross(statement="from db import rows").cross("tax/rates.py")
     shop.write({"lone/a.py": "import db.rows\n"})
     shop.declare(MODULES | {"M-LONE": "lone"}, settings=WITHOUT_ANCHORS)
     text, last = shop.run("check").out, shop.findings()[-1]["id"]
-    assert text.count("drift accept") == 1 and f"the same ways out, with the id {last}" in text
+    assert (
+        text.count("drift accept") == 1 and f"the same commands apply, with the id {last}" in text
+    )
     assert "1 | from db import rows\n    |                ^^^^\n" in text
 
 
