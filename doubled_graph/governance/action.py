@@ -75,7 +75,7 @@ def require_reason(reason: str | None, job: str) -> str:
         raise UserError(f"{job} needs a reason", 'Add --reason "...".')
     if line.lower().strip(".<>?") in ("", "why", "reason"):
         raise UserError(
-            f"{job} needs a real reason, and {line!r} only holds its place",
+            f"{job} needs a real reason, and {line!r} is only a placeholder",
             "Say after --reason what the next reader should know; it goes on the record.",
         )
     return line

@@ -94,8 +94,9 @@ def _inside(module: ModuleContext, result: Context) -> list[str]:
 def _neighbours(result: Context) -> list[str]:
     totals, callers, callees = result["totals"], result["callers"], result["callees"]
     users, is_unsure = totals["users"], bool(totals["guesses"] + totals["unresolved"])
-    heading = f"Used by {users:,} outside tests and {totals['direct_callers'] - users:,} in tests"
-    heading += ", and perhaps by others" * is_unsure
+    in_tests = totals["direct_callers"] - users
+    heading = f"Used in {plural(users, 'place')} outside tests and {in_tests:,} in tests"
+    heading += ", and perhaps in others" * is_unsure
     heading += " (`impact` has the rest)" * (len(callers) < users or is_unsure)
     uses = f"Uses {totals['direct_callees']:,}"
     uses += f" ({len(callees)} shown)" * (len(callees) < totals["direct_callees"])

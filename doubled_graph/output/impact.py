@@ -101,9 +101,8 @@ def _direct(result: _Impact, usual: str = "") -> list[str]:
     users, totals = _users(result["direct"]), result["totals"]
     in_tests = [row for row in result["direct"] if row.get("test") and "used_in" not in row]
     unsure = [row for row in result["guesses"] + result["unresolved"] if "used_in" not in row]
-    heading = (
-        f"Used by {totals['users']:,} outside tests and {totals['direct_in_tests']:,} in tests"
-    )
+    places = plural(totals["users"], "place")
+    heading = f"Used in {places} outside tests and {totals['direct_in_tests']:,} in tests"
     shown = f" ({len(users)} shown)" if len(users) < totals["users"] else ""
     lines = _user_lines(users, usual) + hit_lines(in_tests, usual=usual)
     if not totals["users"] and result.get("other_mentions"):

@@ -231,3 +231,12 @@ def test_a_ban_on_the_projects_own_code_as_a_package_is_not_left_idle(repo, name
     outcome = repo.write({**BARREL, **workspace}).run(*ban, f"package:{name}")
     assert (outcome.code, "is no outside package" in outcome.text) == (2, True)
     assert repo.run(*ban, "package:@other/db", "package:low").code == 0
+
+
+def test_a_new_rule_says_when_no_hook_would_check_it(repo):
+    words = ("--kind", "forbidden", "--from", "low.py", "--to", "high.py")
+    repo.write({"low.py": "", "high.py": ""})
+    assert "init-hooks" not in repo.run("rules", "add", "first", *words, "--dry-run").err
+    assert "doubled-graph init-hooks" in repo.run("rules", "add", "first", *words).err
+    repo.run("init-hooks")
+    assert "init-hooks" not in repo.run("rules", "add", "second", *words).err

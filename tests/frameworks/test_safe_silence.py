@@ -197,7 +197,7 @@ def test_a_renamed_field_is_noted_where_a_query_names_it(repo):
 def test_a_moved_page_is_noted_where_it_is_linked(repo):
     repo.write({**NUXT, "pages/a.vue": '<template><NuxtLink to="/home"/></template>\n'}).commit()
     repo.git("mv", "pages/home.vue", "pages/start.vue")
-    assert "the page /home is gone, and its path still stands at pages/a.vue:1" in doubts(repo)
+    assert "the page /home is gone, and its path still appears at pages/a.vue:1" in doubts(repo)
 
 
 def test_a_plugin_may_provide_a_removed_fixture(repo):

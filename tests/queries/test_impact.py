@@ -214,5 +214,5 @@ def test_calling_what_a_function_returns_is_no_unresolved_call_of_it(folder):
 
 
 def test_context_counts_direct_users_apart(kiln):
-    assert "Used by 2 outside tests and 0 in tests:" in kiln.run("context", "fire").out
+    assert "Used in 2 places outside tests and 0 in tests:" in kiln.run("context", "fire").out
     assert "module" not in kiln.run("impact", "fire").out

@@ -46,7 +46,7 @@ def explain_error(
             "Move it inside, or remove it.",
         )
     if re.search(r"&#?[\w.:-]*\Z", before[-200:]):
-        return line, "a bare & stands in the text", "Write it as &amp;."
+        return line, "the text has a bare &", "Write it as &amp;."
     if before.endswith("<"):
         return line, "a < does not begin a tag", "Write it as &lt;."
     shown = (before.rpartition("\n")[2][-40:] + after.partition("\n")[0][:20]).strip()

@@ -258,7 +258,8 @@ def _unknown(project: Project, text: str) -> NotFoundError:
         return NotFoundError(
             f"no definition of {text} was found", "\n".join([*filter(None, hints), spelled])
         )
-    return NotFoundError(f"nothing is called {text}", " ".join(filter(None, hints)))
+    hint = " ".join(filter(None, hints)) or 'To search by words, run: doubled-graph find "WORDS"'
+    return NotFoundError(f"nothing is called {text}", hint)
 
 
 def _spelled(project: Project, name: str) -> str:

@@ -80,11 +80,11 @@ def still_spelled(base: Project, result: Project) -> Iterator[str]:
     for entry in list({e.path: e for e in gone}.values())[:_MOST_SEARCHED]:
         if _shape(entry).partition(" ")[2] not in paths:
             for place in islice(places_spelling(result, entry, linked), 1):
-                yield f"{entry.path} is no longer served, and still stands at {place}"
+                yield f"{entry.path} is no longer served, and still appears at {place}"
     for page in _routes_gone(base, result, "page")[:_MOST_SEARCHED]:
         if not any(UNKNOWN in one.path for one in (page, *now.serving(page.path))):
             for place in islice(places_spelling(result, page, ()), 1):
-                yield f"the page {page.path} is gone, and its path still stands at {place}"
+                yield f"the page {page.path} is gone, and its path still appears at {place}"
 
 
 def _shape(entry: EntryPoint) -> str:
