@@ -13,7 +13,7 @@
 # END_MODULE_MAP
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from doubled_graph.architecture.chains import Chain, shortest_chain
 from doubled_graph.architecture.uses import Use
@@ -66,11 +66,13 @@ def _groups(links: Links) -> dict[str, str]:
     return group
 
 
-def links_to_cut(links: Links) -> Links:
-    """Keeps the links with the most imports first, and cuts each one that would close a cycle."""
+def links_to_cut(links: Links, unwanted: Container[tuple[str, str]] = ()) -> Links:
+    """Keeps the links with the most imports first and the unwanted ones last, and cuts each one
+    that would close a cycle."""
     kept: dict[str, list[str]] = defaultdict(list)
     cut = {}
-    for (user, used), uses in sorted(on_cycles(links).items(), key=_dearest_first):
+    by_cost = sorted(on_cycles(links).items(), key=_dearest_first)
+    for (user, used), uses in sorted(by_cost, key=lambda link: link[0] in unwanted):
         if user in reachable(used, kept.__getitem__):
             cut[user, used] = uses
         else:

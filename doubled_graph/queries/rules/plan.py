@@ -103,7 +103,8 @@ class _Planner:
         if module_id:
             tangle = reachable(module_id, lambda user: (b for a, b in links if a == user))
             links = {pair: uses for pair, uses in links.items() if pair[0] in tangle}
-        cut = [use for uses in cycles.links_to_cut(links).values() for use in uses]
+        undeclared = links.keys() - project.declared.links().keys()
+        cut = [use for uses in cycles.links_to_cut(links, undeclared).values() for use in uses]
         return self._plan(_MODULE_CYCLES, cut, None)
 
     def _plan(self, name: str, uses: list[Use], forbids: Callable[[Use], bool] | None) -> Plan:
