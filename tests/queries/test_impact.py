@@ -77,7 +77,7 @@ def test_no_callers_is_never_said_without_the_doubts(kiln):
     assert (result["direct"], names(result["guesses"] + result["unresolved"])) == ([], ["poke"])
     assert result["risk"]["level"] == "MEDIUM"
     text = kiln.run("impact", "Oven.glow").out
-    assert "Used by 0 outside tests" in text and "poke:" in text and "complete" not in text
+    assert "Used in 0 places outside tests" in text and "poke:" in text and "complete" not in text
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_the_brief_names_each_runner_once(folder):
 def test_a_list_that_is_cut_is_not_called_complete(folder):
     callers = {f"u{n:03}.py": "from clock import now\ndef use():\n    now()\n" for n in range(60)}
     text = folder.write(CLOCK | callers).run("impact", "clock.py::now").out
-    assert "Used by 61 outside tests" in text and "names it" not in text and len(text) < 2000
+    assert "Used in 61 places outside tests" in text and "names it" not in text and len(text) < 2000
     assert COMPLETE in folder.run("impact", "clock.py::now", "--limit", "0").out
 
 
@@ -100,7 +100,7 @@ def test_a_setting_is_used_where_it_is_read_by_its_key(folder):
 def test_a_name_that_stands_only_in_strings_is_not_called_unused(folder):
     files = {"sizes.py": "WARN_SIZE = 3\n", "fetch.py": "def get(o):\n    o.read('WARN_SIZE')\n"}
     text = folder.write(files).run("impact", "WARN_SIZE").out
-    assert "Used by 0" not in text and "fetch.py:2" in text
+    assert "Used in 0" not in text and "fetch.py:2" in text
 
 
 def test_subclasses_are_named_among_many_users(folder):

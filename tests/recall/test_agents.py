@@ -59,7 +59,7 @@ def test_a_bound_memory_is_pushed_at_session_end_once_a_person_agreed(me, home, 
     assert me.run("push", "--yes").code == 0 and me.status()["notes"] == []
     fire(me, home, "SessionEnd", me.say("s1", "Goodbye.", first=4))
     eventually(lambda: len(list(shared.glob("data/*.gz"))) == 2)
-    assert "no repository is bound" in me.run("remove", "claude").out
+    assert "no sessions are pushed automatically" in me.run("remove", "claude").out
     assert me.status()["bound_to"] is None
 
 

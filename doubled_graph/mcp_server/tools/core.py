@@ -90,7 +90,7 @@ def impact(
 
 
 def _for_tools(text: str) -> str:
-    return re.sub(r"(?m): --limit 0$", ": `whole`", text)
+    return re.sub(r"(?m)(:|, add) --limit 0$", r"\1 `whole`", text)
 
 
 @text_tool
