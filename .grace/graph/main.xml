@@ -383,10 +383,10 @@
       <M-CORE />
     </M-REPO>
     <M-REPORT>
-      <Summary>Both graphs as one self-contained HTML page.</Summary>
+      <Summary>The project, its rules and its drift as one self-contained HTML page.</Summary>
       <Path>doubled_graph/output/report</Path>
       <M-ADOPTION />
-      <M-ANCHORS />
+      <M-ARCHITECTURE />
       <M-BELIEFS />
       <M-CHECKING />
       <M-CORE />

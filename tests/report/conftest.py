@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.report.reader import Reader
 from tests.tools import program
 
 
@@ -16,8 +17,9 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page that fails its test if it logs anything, opens a dialog or asks the network."""
-    context = browser.new_context(viewport={"width": 1400, "height": 900}, offline=True)
+    context = browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
     opened, faults = context.new_page(), []
+    opened.set_default_timeout(10_000)
     opened.on("console", lambda message: faults.append(message.text))
     opened.on("pageerror", lambda error: faults.append(error.stack))
     opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
@@ -32,7 +34,8 @@ def show(page, tmp_path):
     def open_report(repo, *options):
         outcome = repo.run("report", "--output", tmp_path / "report.html", *options)
         assert outcome.code == 0, outcome.text
+        page.goto("about:blank")
         page.goto((tmp_path / "report.html").as_uri())
-        return page
+        return Reader(page)
 
     return open_report

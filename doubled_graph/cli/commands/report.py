@@ -41,6 +41,8 @@ def _run(args: Namespace) -> int:
         )
     scope = chosen_scope(args)
     contents = report_contents(scope)
+    if not contents["phase"]:
+        warn_of(["there is no .grace/, so these are the modules that `setup` would propose"])
     warn_of(contents["warnings"])
     page = report_html(contents)
     if args.output == "-":

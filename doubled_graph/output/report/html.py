@@ -18,18 +18,14 @@ from typing import Any
 
 _FOLDER = Path(__file__).parent
 _HEADER = re.compile(r"(?ms)^// START_MODULE_CONTRACT$.*?^// END_MODULE_CONTRACT\n")
-_STYLES = ("theme", "frame", "drawing", "panel")
+_STYLES = ("theme", "frame", "drawing/picture", "views/matrix", "rows")
+# They share one scope, and each comes after those that it needs while it loads.
 _SCRIPTS = (
-    "dom",
-    "model",
-    "folding",
-    "routes",
-    "layout",
-    "graph",
-    "matrix",
-    "findings",
-    "panel",
-    "main",
+    *("dom", "model", "groups", "address", "units", "rows"),
+    *(f"drawing/{name}" for name in ("ranks", "layout", "routes", "arrows", "picture")),
+    *(f"views/{name}" for name in ("map", "change", "module", "file", "dependency", "matrix")),
+    *(f"views/{name}" for name in ("rules", "cycles", "findings", "search")),
+    *("keyboard", "main"),
 )
 
 

@@ -1,5 +1,5 @@
 // START_MODULE_CONTRACT
-//   PURPOSE: Builds elements.
+//   PURPOSE: Builds elements, and holds the small helpers that every script uses.
 //   SCOPE: Text only ever becomes text nodes, with control characters spelled out.
 //   DEPENDS: none
 //   LINKS: M-REPORT
@@ -28,7 +28,7 @@ function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
-    else if (value !== null) element.setAttribute(name, printable(value));
+    else if (value !== null && value !== undefined) element.setAttribute(name, printable(value));
   }
   return fill(element, children);
 }
@@ -41,13 +41,19 @@ function svg(tag, attributes, ...children) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+const narrowScreen = matchMedia("(max-width: 860px)");
 const byId = (id) => document.getElementById(id);
 const classes = (...names) => names.filter(Boolean).join(" ");
 const span = (name, ...children) => html("span", { class: name }, children);
 const muted = (...children) => html("p", { class: "muted" }, children);
 const button = (name, onclick, ...children) => html("button", { class: name, onclick }, children);
+const tag = (tone, ...children) => span(`tag ${tone}`, children);
 const number = (count) => count.toLocaleString("en");
 const sum = (items, value) => items.reduce((total, item) => total + Number(value(item)), 0);
+const unique = (items) => [...new Set(items)];
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const descending = (items, value) => [...items].sort((a, b) => value(b) - value(a));
+const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 function plural(count, noun, several = `${noun}s`) {
   return `${number(count)} ${count === 1 ? noun : several}`;
@@ -63,28 +69,14 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-/** A list that shows its first items, and the rest on request. */
-function list(items, render, shown = 8) {
-  const element = html("ul", { class: "list" });
-  const row = (item) => html("li", { tabindex: -1 }, render(item));
-  const showAll = () => {
-    fill(element, items.map(row));
-    element.children[shown].focus();
-  };
-  if (items.length <= shown + 1) return fill(element, items.map(row));
-  const more = button("more", showAll, `Show all ${number(items.length)}`);
-  return fill(element, items.slice(0, shown).map(row), html("li", {}, more));
-}
-
 const ICONS = {
   lock: "M3 6.5h8v6H3zM4.7 6.5V4.3a2.3 2.3 0 0 1 4.6 0v2.2",
   cycle: "M11.5 5A4.8 4.8 0 1 0 11.7 8.5M12 1.6V5H8.6",
   gate: "M2.5 7.5l3 3 6-7",
-  folder: "M1.5 3h4l1.3 1.6h5.7v7h-11z",
 };
 
-function icon(name, x = 0, y = 0) {
-  const box = { x, y, width: 14, height: 14, viewBox: "0 0 14 14" };
+function icon(name) {
+  const box = { width: 14, height: 14, viewBox: "0 0 14 14" };
   return svg(
     "svg",
     { class: `icon ${name}`, "aria-hidden": true, ...box },

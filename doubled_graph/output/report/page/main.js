@@ -1,187 +1,197 @@
 // START_MODULE_CONTRACT
-//   PURPOSE: Starts the page and keeps its parts in step with its state.
-//   SCOPE: The heading, the tabs, the legend, search and the keyboard.
+//   PURPOSE: Starts the page, and draws it afresh whenever its address changes.
+//   SCOPE: The heading, the tabs, and bringing what was chosen into view.
 //   DEPENDS: none
 //   LINKS: M-REPORT
 //   MAP_MODE: NONE
 // END_MODULE_CONTRACT
 
-const VIEWS = {
-  graph: { title: "Graph", draw: graphView },
-  matrix: { title: "Matrix", draw: matrixView },
-  findings: { title: "Findings", draw: findingsView },
+const TABS = {
+  change: { title: "Change", view: changeView, isHidden: !report.base },
+  map: { title: "Map", view: () => (here.file ? fileView : here.module ? moduleView : mapView)() },
+  matrix: { title: "Matrix", view: matrixView },
+  rules: { title: "Rules", view: rulesView, count: report.rules.length },
+  cycles: { title: "Cycles", view: cyclesView, count: cycles.size },
+  findings: { title: "Findings", view: findingsView, count: report.findings.length },
 };
-const firstOpenFolders = foldersToOpen();
-let currentView = null;
 
-function update(changes) {
-  Object.assign(page, changes);
-  currentView.refresh();
-  const panel = byId("panel");
-  const hadFocus = panel.contains(document.activeElement);
-  fill(panel, panelContents()).scrollTop = 0;
-  if (hadFocus) panel.focus();
+/** An address from an older report can name what is gone. */
+function goneView() {
+  const name = here.file ?? here.module ?? here.rule ?? here.cut ?? here.in ?? here.view;
+  const contents = () =>
+    html(
+      "p",
+      { class: "empty" },
+      `This report has no “${name}”. `,
+      anchor("", { view: "map" }, "Open the map"),
+    );
+  return sheetView("Not found", contents);
 }
 
-function select(selection) {
-  update({ selection });
-}
-
-function showView(name) {
-  page.view = name;
-  for (const tab of byId("tabs").children) {
-    tab.setAttribute("aria-selected", tab.dataset.view === name);
-    tab.tabIndex = tab.dataset.view === name ? 0 : -1;
-  }
-  const isEmpty = name !== "findings" && !report.modules.length;
-  currentView = (isEmpty ? emptyView : VIEWS[name].draw)(byId("view"));
-  byId("legend").hidden = name === "findings";
-  fill(byId("caption"), currentView.caption);
-  fill(byId("tools"), name !== "findings" && foldingButtons(), currentView.tools);
-  update({});
-}
-
-function emptyView(container) {
-  fill(container, html("p", { class: "empty" }, "There are no modules."));
-  return { refresh() {}, caption: "", tools: [] };
-}
-
-function setOpenFolders(open, view = page.view) {
-  page.openFolders = new Set(open);
-  page.picture = fold(page.openFolders);
-  if (page.selection?.folder) page.selection = null;
-  showView(view === "graph" && isCrowded() ? "matrix" : view);
-}
-
-function unfold(folder) {
-  setOpenFolders([...page.openFolders, folder]);
-}
-
-/** Too many boxes to follow arrows between. */
-const isCrowded = () => page.picture.units.length > 2 * MOST_UNITS;
-
-function foldingButtons() {
-  const canUnfold = page.picture.units.some((unit) => unit.folder);
-  const canFold = page.openFolders.size > firstOpenFolders.size;
-  return [
-    canFold && button("", () => setOpenFolders(firstOpenFolders), "Fold again"),
-    canUnfold && button("", () => setOpenFolders(folderMembers.keys()), "Unfold all"),
-  ];
+function currentView() {
+  if (here.q?.trim()) return searchView();
+  return (Object.hasOwn(TABS, here.view) && TABS[here.view].view()) || goneView();
 }
 
 function drawHeading() {
-  const blocking = sum(report.findings, (found) => found.blocking);
-  const verdict = blocking
-    ? button(
-        "tag undeclared",
-        () => showView("findings"),
-        `Blocked by ${plural(blocking, "finding")}`,
+  const blockers = report.findings.filter((found) => found.blocking);
+  const waiting = report.findings.filter((found) => labelOf(found) === "to do");
+  const verdict = blockers.length
+    ? anchor(
+        "tag bad",
+        findingAddress(blockers[0]),
+        `Blocked by ${plural(blockers.length, "finding")}`,
       )
     : tag("good", icon("gate"), "Nothing blocks");
-  const waiting = sum(report.findings, (found) => labelOf(found) === "to do");
-  const toDo =
-    waiting && button("tag stale", () => showView("findings"), `${number(waiting)} to do`);
   const facts = [
     plural(liveModules.length, "module"),
-    plural(report.sourceFiles, "source file"),
-    report.phase?.replace("_", "-"),
-    report.base && `${report.scope} against ${report.base}`,
+    plural(files.size, "source file"),
+    report.phase === "migration" && "in migration",
   ];
-  document.title = printable(`${report.name} · doubled-graph`);
-  const status = report.phase ? verdict : tag("plain", "Proposed modules");
   fill(
     byId("heading"),
     html("h1", {}, report.name),
-    status,
-    toDo,
-    muted(facts.filter(Boolean).join(" · ")),
+    report.phase ? verdict : tag("plain", "Proposed modules"),
+    waiting.length > 0 &&
+      anchor("tag warn", findingAddress(waiting[0]), `${number(waiting.length)} to do`),
+    muted(dotted(...facts)),
   );
 }
 
 function drawTabs() {
-  const names = Object.keys(VIEWS);
-  const onkeydown = (event) => {
-    const step = { ArrowRight: 1, ArrowLeft: names.length - 1 }[event.key];
-    if (!step) return;
-    const next = (names.indexOf(page.view) + step) % names.length;
-    showView(names[next]);
-    byId("tabs").children[next].focus();
-  };
-  const tab = (name) =>
+  const tab = ([view, { title, count }]) =>
     html(
-      "button",
-      { role: "tab", "data-view": name, onclick: () => showView(name), onkeydown },
-      VIEWS[name].title,
-      name === "findings" && span("count", number(report.findings.length)),
+      "a",
+      { href: hrefOf({ view }), tabindex: -1, "data-view": view },
+      title,
+      count > 0 && span("count", number(count)),
     );
-  fill(byId("tabs"), names.map(tab));
-}
-
-function drawLegend() {
-  const item = (sample, count, name) => html("li", {}, sample, html("b", {}, number(count)), name);
-  const counts = groupBy(report.edges, stateOf);
-  const always = report.phase ? ["agreed", "undeclared", "stale"] : [];
-  const states = [
-    ...new Set([...always, ...Object.keys(STATES).filter((state) => counts.has(state))]),
-  ];
-  const cyclic = sum(report.modules, (module) => module.cycle > 0);
-  const locked = sum(report.modules, (module) => module.locked);
-  const gated = report.phase === "migration" && sum(liveModules, (module) => Boolean(module.gate));
-  const changed = (change) => sum(report.edges, (edge) => edge.change === change);
   fill(
-    byId("legend"),
-    states.map((state) =>
-      item(
-        lineSample({ state, change: state === "removed" ? state : "" }),
-        counts.get(state)?.length ?? 0,
-        STATES[state].name,
-      ),
-    ),
-    ["added", "changed"]
-      .filter(changed)
-      .map((change) => item(lineSample({ state: "agreed", change }), changed(change), change)),
-    item(icon("cycle"), cyclic, "in cycles"),
-    report.phase && item(icon("lock"), locked, "locked"),
-    gated && item(icon("gate"), gated, "past the gate"),
+    byId("tabs"),
+    Object.entries(TABS)
+      .filter(([, { isHidden }]) => !isHidden)
+      .map(tab),
   );
 }
 
-function lineSample(link) {
-  const line = svg("path", { class: "line", d: "M0 10H44" });
-  const group = svg(
-    "g",
-    { class: `link ${toneOf(link)} is-${link.state}` },
-    line,
-    drawSigns(link, { x: 22, y: 10 }),
-  );
-  return svg("svg", { width: 44, height: 20, "aria-hidden": true }, group);
+function markTab() {
+  const tabs = stopsIn(byId("tabs"));
+  for (const tab of tabs)
+    tab.ariaCurrent = tab.dataset.view === here.view && !here.q ? "page" : null;
+  makeTabStop(tabs.find((tab) => tab.ariaCurrent) ?? tabs[0]);
 }
 
-function listenToKeys() {
-  const search = byId("search");
-  search.addEventListener("input", () =>
-    update({ query: search.value.trim().toLowerCase(), selection: null }),
-  );
-  search.addEventListener("keydown", (event) => {
-    const [module] = event.key === "Enter" && page.query ? searchResults() : [];
-    if (!module) return;
-    select({ module });
-    byId("panel").focus();
-  });
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && event.target !== search) {
-      event.preventDefault();
-      search.select();
-    } else if (event.key === "Escape") {
-      event.preventDefault();
-      if (!page.selection) search.value = "";
-      update({ selection: null, query: page.selection ? page.query : "" });
-    }
-  });
+function drawTrail({ trail, tools }) {
+  const crumb = ({ name, address }, at) =>
+    html("li", {}, address && at < trail.length - 1 ? anchor("", address, name) : name);
+  fill(byId("trail"), html("ol", {}, trail.map(crumb)), tools);
+  document.title = printable(unique([trail.at(-1).name, report.name, "doubled-graph"]).join(" · "));
 }
 
+function drawPanel(view, link) {
+  const panel = byId("panel");
+  const back = anchor("back", stageAddress(), `← ${view.trail.at(-1).name}`);
+  panel.hidden = !view.panel;
+  fill(panel, link ? [back, linkPanel(link)] : view.panel?.()).scrollTop = 0;
+  document.body.classList.toggle("panel-first", Boolean(link || view.leadsWithPanel));
+}
+
+/** The footer's height decides the picture's, and the picture decides what the footer says. */
+function drawStage(view) {
+  const stage = byId("view");
+  for (let tries = 2, height = -1; tries-- && stage.clientHeight !== height;) {
+    height = stage.clientHeight;
+    const { caption, legend } = view.draw(stage);
+    fill(byId("caption"), caption);
+    fill(byId("legend"), legend);
+    if (narrowScreen.matches) break;
+  }
+}
+
+function render() {
+  const view = currentView();
+  markTab();
+  drawTrail(view);
+  drawPanel(view, view.links?.find(isChosen));
+  drawStage(view);
+  const group = byId("view").querySelector(".roving");
+  const stop =
+    group &&
+    (group.querySelector(".cell.selected, .centre.box[tabindex], .centre .title") ??
+      stopsIn(group)[0]);
+  if (stop) makeTabStop(stop);
+}
+
+function reveal() {
+  const subjects = [
+    ".sign.selected",
+    ".selected",
+    ".centre",
+    ".sign.bad:not(.old)",
+    ".sign.warn:not(.old)",
+  ];
+  const highest = (subject) =>
+    descending(
+      byId("view").querySelectorAll(subject),
+      (each) => -each.getBoundingClientRect().top,
+    )[0];
+  const target = subjects.map(highest).find(Boolean);
+  // On a narrow screen the page scrolls as a whole, and a map or a panel starts at its top.
+  const staysAtTop =
+    narrowScreen.matches && (here.view === "map" || document.body.matches(".panel-first"));
+  if (!staysAtTop) target?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  document.querySelector(".marked")?.scrollIntoView({ block: "center" });
+}
+
+/** What had the focus is usually gone, and the keyboard must not start again at the top. */
+function keepFocus(before, cameFrom) {
+  const isTyping = before === byId("search") && here.q;
+  if (isTyping || byId("tabs").contains(before)) return;
+  const stage = byId("view");
+  const parent = [...stage.querySelectorAll("[data-key]")].find(
+    (each) => each.dataset.key === cameFrom,
+  );
+  if (parent) makeTabStop(parent);
+  const inStage = stage.querySelector("[tabindex='0']") ?? stage;
+  const showsDetails =
+    document.body.matches(".panel-first") && !parent && !inStage.matches(".cell");
+  const marked = document.querySelector("li.marked");
+  (marked ?? (showsDetails ? byId("panel") : inStage)).focus({ preventScroll: true });
+}
+
+function navigate() {
+  const [before, stageBefore] = [document.activeElement, hrefOf(stageAddress())];
+  const cameFrom = !here.from && (here.file ?? here.module ?? here.in);
+  const { scrollTop, scrollLeft } = byId("view");
+  readAddress();
+  if (byId("search").value !== (here.q ?? "")) byId("search").value = here.q ?? "";
+  render();
+  const isSameStage = stageBefore === hrefOf(stageAddress()) && !here.q;
+  byId("view").scrollTo(isSameStage ? scrollLeft : 0, isSameStage ? scrollTop : 0);
+  scrollTo(0, 0);
+  reveal();
+  return () => keepFocus(before, !isSameStage && cameFrom);
+}
+
+/** One search is one step back, however many keys it took. */
+function onSearch({ target }) {
+  history[here.q ? "replaceState" : "pushState"](null, "", hrefOf({ ...here, q: target.value }));
+  navigate();
+}
+
+function onResize() {
+  // A phone's height changes with every scroll.
+  if (narrowScreen.matches && innerWidth === onResize.width) return;
+  onResize.width = innerWidth;
+  render();
+}
+
+history.scrollRestoration = "manual";
+onResize.width = innerWidth;
 drawHeading();
 drawTabs();
-drawLegend();
-listenToKeys();
-setOpenFolders(firstOpenFolders);
+navigate();
+addEventListener("hashchange", () => navigate()());
+addEventListener("resize", onResize);
+document.addEventListener("keydown", onKey);
+byId("search").addEventListener("input", onSearch);
