@@ -37,6 +37,9 @@ class FrameworkSources(Sources, Protocol):
     def read_with(self, reader: Reader[_Facts], paths: Iterable[str]) -> dict[str, _Facts]:
         """For files of any type, on all cores. One that cannot be read is left out."""
 
+    def mentions(self, path: str, *words: str) -> bool:
+        """Whether `mentioning` has this file for one of the words."""
+
     def call_resolver(self, language: str) -> CallResolver: ...
 
 
@@ -44,7 +47,7 @@ class Framework:
     """Made once for a snapshot that uses the framework. Its constructor must do no work."""
 
     def __init__(self, sources: FrameworkSources) -> None:
-        self.sources = sources
+        self.sources, self.grounds = sources, sources.grounds
 
     def entry_points(self) -> Iterable[EntryPoint]:
         return ()
@@ -73,16 +76,16 @@ class Framework:
         return False
 
     def uses_in(self, path: str) -> Sequence[Use]:
-        """Override this and `uses_of` where listing all `uses` is too slow for one question."""
-        return self._uses_by_end.get(path, ())
+        """Override this and `uses_of`, not `uses`, where listing all is too slow for a question."""
+        return self._uses_by_file.get(path, ())
 
     def uses_of(self, target: Symbol) -> Sequence[Use]:
-        return self._uses_by_end.get(target, ())
+        """It is asked apart, so all that it keeps between calls must go through `grounds`."""
+        return ()
 
     @cached_property
-    def _uses_by_end(self) -> dict[str | Symbol, list[Use]]:
-        found: dict[str | Symbol, list[Use]] = defaultdict(list)
+    def _uses_by_file(self) -> dict[str, list[Use]]:
+        found = defaultdict(list)
         for use in self.uses():
             found[use.source.file].append(use)
-            found[use.target].append(use)
         return found

@@ -42,9 +42,17 @@ class Wiring:
         found = [use for framework in self.frameworks for use in framework.uses_in(path)]
         return found + self._run_time_uses.get(path, [])
 
-    def uses_of(self, target: Symbol) -> list[Use]:
-        """Without those at run time, which the triggers give."""
-        return [use for framework in self.frameworks for use in framework.uses_of(target)]
+    def listed_uses(self) -> list[Use]:
+        """Without those at run time, which the triggers give, and those of `searching`."""
+        return [use for framework in self.frameworks for use in framework.uses()]
+
+    def searching(self) -> list[str]:
+        """The frameworks in use that must be asked about each symbol."""
+        kinds = ((name, type(self._load(name))) for name in self._used)
+        return [name for name, kind in kinds if kind.uses_of is not Framework.uses_of]
+
+    def uses_of(self, framework: str, target: Symbol) -> list[Use]:
+        return list(self._load(framework).uses_of(target))
 
     def triggers_to(self, entry_points: EntryPoints) -> set[Trigger]:
         """As if these were the entry points."""
@@ -68,7 +76,11 @@ class Wiring:
 
     @cached_property
     def frameworks(self) -> list[Framework]:
-        return [self._load(name) for name in FRAMEWORKS if self._is_used(name)]
+        return list(map(self._load, self._used))
+
+    @cached_property
+    def _used(self) -> list[str]:
+        return list(filter(self._is_used, FRAMEWORKS))
 
     @cached_property
     def _run_time_uses(self) -> dict[str, list[Use]]:
@@ -99,7 +111,8 @@ class Wiring:
 
     @cached_property
     def _shown_by_files(self) -> set[str]:
-        listing = "/" + "\0/".join(self._sources.snapshot.paths) + "\0"
+        endings = (file.lstrip("*") for signs in FRAMEWORKS.values() for file in signs.files)
+        listing = "/" + "\0/".join(self._sources.snapshot.ending_in(*endings)) + "\0"
         return {
             name
             for name, signs in FRAMEWORKS.items()

@@ -150,5 +150,9 @@ class Use(Struct, frozen=True, order=True, array_like=True):
     """`file:line` in a template of its own, which the source names at `line`."""
 
 
+def names_of_kind(definitions: tuple[Definition, ...], kind: str) -> list[str]:
+    return [definition.name for definition in definitions if definition.kind == kind]
+
+
 def may_hold_anchors(source: bytes) -> bool:
     return b"START_" in source or b"END_" in source or b"MODULE_CONTRACT" in source

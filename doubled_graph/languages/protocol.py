@@ -10,7 +10,7 @@
 #   Sources - the snapshot as resolvers see it
 # END_MODULE_MAP
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from msgspec import Struct
@@ -24,6 +24,7 @@ from doubled_graph.languages.facts import (
     Symbol,
     Use,
 )
+from doubled_graph.languages.grounds import Grounds
 from doubled_graph.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -45,6 +46,18 @@ class Sources(Protocol):
     source_roots: tuple[str, ...]
     """Import roots named in the settings, beyond those that the language finds itself."""
 
+    @property
+    def grounds(self) -> Grounds: ...
+
+    def of_paths(self, take: Callable[..., _Part], *which: str) -> _Part:
+        """`take(snapshot, *which)`, for a pure top-level function that reads no file.
+
+        An answer then outlives every new, moved or deleted file that leaves the result equal.
+        """
+
+    def has(self, path: str) -> bool:
+        """`path in snapshot`, on which only the results that used it rest, not all later ones."""
+
     def files(self, *languages: str) -> list[str]:
         """Every file of these languages, sorted: tests, generated and excluded ones too."""
 
@@ -62,6 +75,9 @@ class Sources(Protocol):
 
         An answer then outlives every edit to the file that leaves the result equal.
         """
+
+    def line(self, path: str, take: Callable[..., int], *which: str | int) -> int:
+        """A `part` of the bodies that is only put in an answer, for `Language.moved_lines`."""
 
     def mentioning(self, word: str, *languages: str) -> list[str]:
         """The files of these languages whose text holds this identifier, sorted."""
@@ -138,6 +154,9 @@ class Package(Struct, frozen=True):
 class Language:
     """`name` is a file's name without its folder; `source` is UTF-8 with LF line endings."""
 
+    keeps_grounds = False
+    """Its call resolver keeps results only through `Grounds`, so few edits discard an answer."""
+
     def declared_encoding(self, data: bytes) -> str | None:
         """The encoding that the language demands of these bytes; None where it leaves it open."""
         return None
@@ -173,6 +192,10 @@ class Language:
 
     def call_resolver(self, sources: Sources) -> CallResolver:
         raise NotImplementedError
+
+    def moved_lines(self, old_bodies: bytes, new_bodies: bytes) -> Mapping[int, int] | None:
+        """Where each line from `Sources.line` has gone, if that is sure. None if it takes none."""
+        return None
 
     def idioms(self, path: str, lines: Sequence[str]) -> "Idioms":
         raise NotImplementedError

@@ -110,10 +110,13 @@ class Snapshot:
         first, last = (bisect_left(self.paths, folder + edge) for edge in "/0")
         return self.paths[first:last]
 
+    def ending_in(self, *endings: str) -> list[str]:
+        return [path for path in self.paths if path.endswith(endings)]
+
     def matching(self, path: str) -> list[str]:
         """The files that a file name, a folder or a glob covers."""
         if not is_glob(path):
-            return [path] if path in self._ids else self.under(path)
+            return [path] if path in self else self.under(path)
         fixed = re.split(r"[*?]", path)[0].rpartition("/")[0]
         patterns = (glob_regex(path), glob_regex(f"{path}/**"))
         return [file for file in self.under(fixed) if any(p.fullmatch(file) for p in patterns)]

@@ -3,13 +3,16 @@
 import os
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from doubled_graph.languages.facts import Symbol
+from doubled_graph.languages.folders import reachable
 from doubled_graph.languages.table import has_graph, language_name
 from doubled_graph.project.computed import ahead
+from doubled_graph.project.computed import call_graph as graph
 from doubled_graph.project.computed.cache import FactCache
 from doubled_graph.project.computed.reading import Reading
 from doubled_graph.project.computed.trails import TrailWriter
@@ -51,8 +54,11 @@ def random_edit(chance, folder, files):
     path = chance.choice(sorted(files))
     if not (folder.root / path).exists() or chance.random() < 0.2:
         return {path: files[path]}
-    if chance.random() < 0.05:
+    if chance.random() < 0.1:
         return {path: None}
+    if chance.random() < 0.1:
+        name = chance.choice(re.findall(r"\w+", b" ".join(files.values()).decode(errors="ignore")))
+        return {Path(chance.choice(sorted(files))).with_stem(name).as_posix(): files[path]}
     lines = (folder.root / path).read_bytes().split(b"\n")
     at, everything = chance.randrange(len(lines)), b"\n".join(files.values())
     words = re.findall(rb"\w+", lines[at])
@@ -135,6 +141,67 @@ def test_a_python_answer_outlives_an_edit_to_another_body_in_a_file_that_it_read
     assert folder.project().calls.uses_of(total) == [use]
 
 
+BAKERY = {
+    "oven.py": "class Oven:\n    def heat(self):\n        self.hot = 1\n    def cool(self): 0\n",
+    "bake.py": "from oven import Oven\ndef mix():\n    return 1\ndef bake():\n    Oven().cool()\n",
+    "sell.py": "from bake import mix\ndef sell():\n    mix()\n",
+}
+COOL = Symbol("oven.py", "Oven.cool")
+
+
+@pytest.mark.parametrize(
+    ("edit", "line"),
+    [
+        ({"bake.py": BAKERY["bake.py"].replace("return 1", "print(2)\n    return 1")}, 6),
+        ({"oven.py": BAKERY["oven.py"].replace("self.hot", "print(2)\n        self.hot")}, 5),
+        ({"sell.py": None}, 5),
+        ({"shelf.py": "from oven import Oven\ndef stack():\n    Oven().heat()\n"}, 5),
+    ],
+    ids=["lines move", "a method stores", "a file goes", "a file comes"],
+)
+def test_a_python_answer_rests_only_on_what_led_to_it(folder, monkeypatch, edit, line):
+    resolve_calls(folder.write(BAKERY).project())
+    folder.write(edit)
+    monkeypatch.delattr(Reading, "call_resolver")
+    assert [use.line for use in folder.project().calls.uses_of(COOL)] == [line]
+
+
+def test_a_new_file_that_takes_over_an_import_discards_the_answer(folder):
+    resolve_calls(folder.write(BAKERY).project())
+    folder.write({"oven/__init__.py": "from stove import Oven\n"})
+    assert folder.project().calls.uses_of(COOL) == cold(folder).calls.uses_of(COOL) == []
+
+
+def reads_behind(reading, question, symbol):
+    grounds = reading.grounds
+    _, ground = grounds.answer(lambda: question.ask(reading, symbol), apart=question.is_apart)
+    joined = {number: parts for parts, number in grounds._joined.items()}
+    behind = reachable(ground, lambda number: joined.get(number, ()))
+    return {read for read, number in grounds.reads.items() if number in behind}
+
+
+APART = [
+    case
+    for folder in sorted(TESTS.glob("*/cases/python/"))
+    for case in read_cases(folder)[:: 1 if SEED else 4]
+    if {"uses", "entries"} & set(case.expected)
+]
+
+
+@pytest.mark.parametrize("case", APART, ids=str)
+def test_an_answer_asked_apart_rests_on_all_that_a_new_resolver_reads_for_it(case, folder):
+    """This finds a result that a resolver keeps without its grounds."""
+    sources = cold(folder.write(case.files)).sources
+    questions = [graph.uses("python"), graph.unresolved_calls("python")]
+    questions += [graph.known_outside("python"), *map(graph.wired_uses, sources.wiring.searching())]
+    files = sources.files("python")
+    symbols = [Symbol(path, d.name) for path in files for d in sources.definitions(path)]
+    shared = Reading(sources)
+    for question, symbol in product(questions, symbols):
+        alone = reads_behind(Reading(sources), question, symbol)
+        assert alone - reads_behind(shared, question, symbol) == set()
+
+
 def test_an_answer_is_dropped_when_the_facts_to_compare_with_are_gone(folder):
     total = open_shop(folder, "py")
     project = folder.project()
@@ -148,15 +215,15 @@ def test_an_answer_is_dropped_when_the_facts_to_compare_with_are_gone(folder):
 def test_a_kept_answer_cannot_name_a_function_from_outside_the_resolvers(
     folder, monkeypatch, module
 ):
-    total, called, as_it_was = open_shop(folder, "py"), [], TrailWriter.trail
+    total, called, as_it_was = open_shop(folder, "py"), [], TrailWriter.step
     monkeypatch.setattr(f"{module}.other", lambda *given: called.append(given), raising=False)
 
-    def altered(writer):
-        trail = as_it_was(writer)
+    def altered(writer, answers):
+        trail, step = as_it_was(writer, answers)
         trail.kinds = [(aspect, f"{module}:other") for aspect, _ in trail.kinds]
-        return trail
+        return trail, step
 
-    monkeypatch.setattr(TrailWriter, "trail", altered)
+    monkeypatch.setattr(TrailWriter, "step", altered)
     (use,) = folder.project().calls.uses_of(total)
     folder.replace("Till.py", "def pay", "\ndef pay")
     assert [each.line for each in folder.project().calls.uses_of(total)] == [use.line + 1]

@@ -17,7 +17,9 @@ from msgspec import msgpack
 
 from doubled_graph.frameworks.protocol import FrameworkSources, Reader
 from doubled_graph.languages.facts import Symbol
+from doubled_graph.languages.listing import containing
 from doubled_graph.languages.python.modules import Modules
+from doubled_graph.languages.python.roots import ENDINGS
 from doubled_graph.languages.python.runners import is_sample
 from doubled_graph.languages.python.written import terms as t
 from doubled_graph.languages.python.written.statements import read
@@ -69,8 +71,8 @@ class At(NamedTuple):
 
 class Files:
     def __init__(self, sources: FrameworkSources) -> None:
-        self.sources = sources
-        self._definitions: dict[str, dict[str, t.Definition]] = {}
+        self.sources, self.grounds = sources, sources.grounds
+        self._definitions = self.grounds.remembered(self._definitions_by_name)
 
     @cached_property
     def modules(self) -> Modules:
@@ -83,7 +85,7 @@ class Files:
         self.sources.read_with(_READER, paths)
 
     def is_test(self, path: str) -> bool:
-        return is_sample(path, self.sources.snapshot)
+        return self.sources.of_paths(is_sample, path)
 
     def mentioning(self, *words: str, tests: bool = False) -> list[str]:
         found = {path for word in words for path in self.sources.mentioning(word, "python")}
@@ -108,10 +110,13 @@ class Files:
                         yield Symbol(path, definition.name), decorator
 
     def definition(self, symbol: Symbol) -> t.Definition | None:
-        if symbol.file not in self._definitions:
-            found = self.written(symbol.file).definitions
-            self._definitions[symbol.file] = {definition.name: definition for definition in found}
-        return self._definitions[symbol.file].get(symbol.name)
+        return self._definitions(symbol.file).get(symbol.name)
+
+    def _definitions_by_name(self, path: str) -> dict[str, t.Definition]:
+        return {definition.name: definition for definition in self.written(path).definitions}
+
+    def paths_containing(self, text: str) -> list[str]:
+        return self.sources.of_paths(containing, text, *ENDINGS)
 
     def decorators(self, symbol: Symbol) -> list[At]:
         found, scope = self.definition(symbol), symbol.name.rpartition(".")[0]

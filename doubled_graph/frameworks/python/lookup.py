@@ -10,13 +10,16 @@
 # END_MODULE_MAP
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from doubled_graph.frameworks.protocol import FrameworkSources
 from doubled_graph.frameworks.python.files import At, Files
 from doubled_graph.languages.facts import Symbol
+from doubled_graph.languages.grounds import NOTHING
 from doubled_graph.languages.python.written import terms as t
 
+_T = TypeVar("_T")
 _DEEPEST = 40
 _MOST_CALLERS = 20
 _MOST_VALUES = 2000
@@ -31,23 +34,45 @@ class Lookup(Files):
 
     def __init__(self, sources: FrameworkSources) -> None:
         super().__init__(sources)
-        self._values: dict[At, list[At]] = {}
-        self._ancestors: dict[Symbol, list[Symbol | str]] = {}
-        self._extending: dict[Symbol, list[Symbol]] = {}
+        self._values: dict[At, tuple[list[At], int]] = {}
+        self.ancestors = self.without_cycles(self._ancestors, lambda cls: list[Symbol | str]([cls]))
+        self._heirs = self.without_cycles(self._extending, lambda _: [])
         self._open: set[At] = set()
         self._cuts = 0
-        self._cut_short: dict[At, list[At]] = {}
+        self._cut_short: dict[At, tuple[list[At], int]] = {}
         """These depend on where the question started, so they are kept only until it ends."""
 
+    def without_cycles(
+        self, compute: Callable[[Symbol], _T], meanwhile: Callable[[Symbol], _T]
+    ) -> Callable[[Symbol], _T]:
+        """Remembers the results. A question that leads back to itself gets `meanwhile`."""
+        recall, asked = self.grounds.remembered(compute), set[Symbol]()
+
+        def guarded(symbol: Symbol) -> _T:
+            if symbol in asked:
+                return meanwhile(symbol)
+            asked.add(symbol)
+            found = recall(symbol)
+            asked.remove(symbol)
+            return found
+
+        return guarded
+
     def values(self, at: At | None) -> list[At]:
-        if at is None or at in self._values:
-            return self._values[at] if at else []
+        if at is None:
+            return []
+        found, ground = self._values.get(at) or self._unknown_values(at)
+        self.grounds.rest_on(ground)
+        return found
+
+    def _unknown_values(self, at: At) -> tuple[list[At], int]:
         if at in self._open or at in self._cut_short or len(self._open) > _DEEPEST:
             self._cuts += 1
-            return self._cut_short.get(at, [])
+            return self._cut_short.get(at, ([], NOTHING))
         cuts = self._cuts
         self._open.add(at)
-        found = list(dict.fromkeys(self._follow(at)))[:_MOST_VALUES]
+        followed, ground = self.grounds.traced(self._follow, at)
+        found = list(dict.fromkeys(followed))[:_MOST_VALUES], ground
         self._open.remove(at)
         is_whole = cuts == self._cuts or not self._open
         (self._values if is_whole else self._cut_short)[at] = found
@@ -110,22 +135,16 @@ class Lookup(Files):
         calls = (value for value in self.values(at) if isinstance(value.term, t.Call))
         return [call for call in calls if self.is_from(call.callee, package, *classes)]
 
-    def ancestors(self, cls: Symbol) -> list[Symbol | str]:
+    def _ancestors(self, cls: Symbol) -> list[Symbol | str]:
         """The class and its bases, nearest first; those of libraries by their dotted names."""
-        if cls not in self._ancestors:
-            self._ancestors[cls] = [cls]
-            definition, found = self.definition(cls), list[Symbol | str]([cls])
-            for term in definition.bases if definition else ():
-                plain = term.parts[0] if isinstance(term, t.Combined) else term
-                for base in self.values(At(cls.file, cls.name.rpartition(".")[0], plain)):
-                    symbol = symbol_of(base)
-                    found += self.ancestors(symbol) if symbol else self.outside(base)
-            # A shared base comes after all the classes that extend it.
-            self._ancestors[cls] = [
-                cls,
-                *reversed(dict.fromkeys(a for a in found[::-1] if a != cls)),
-            ]
-        return self._ancestors[cls]
+        definition, found = self.definition(cls), list[Symbol | str]()
+        for term in definition.bases if definition else ():
+            plain = term.parts[0] if isinstance(term, t.Combined) else term
+            for base in self.values(At(cls.file, cls.name.rpartition(".")[0], plain)):
+                symbol = symbol_of(base)
+                found += self.ancestors(symbol) if symbol else self.outside(base)
+        # A shared base comes after all the classes that extend it.
+        return [cls, *reversed(dict.fromkeys(a for a in found[::-1] if a != cls))]
 
     def classes(self, cls: Symbol) -> list[Symbol]:
         return [ancestor for ancestor in self.ancestors(cls) if isinstance(ancestor, Symbol)]
@@ -222,17 +241,14 @@ class Lookup(Files):
         if parameter.default:
             yield At(at.file, outer, parameter.default)
 
-    def _heirs(self, cls: Symbol) -> list[Symbol]:
+    def _extending(self, cls: Symbol) -> list[Symbol]:
         """The tests of a mixin run with the attributes of each class that extends it."""
-        if cls not in self._extending:
-            found = self._extending[cls] = [cls]
-            for base in found:
-                for path in self.mentioning(base.name.rpartition(".")[2], tests=True):
-                    classes = (
-                        Symbol(path, d.name) for d in self.written(path).definitions if d.bases
-                    )
-                    found += (c for c in classes if c not in found and cls in self.ancestors(c))
-        return self._extending[cls][1:]
+        found = [cls]
+        for base in found:
+            for path in self.mentioning(base.name.rpartition(".")[2], tests=True):
+                classes = (Symbol(path, d.name) for d in self.written(path).definitions if d.bases)
+                found += (c for c in classes if c not in found and cls in self.ancestors(c))
+        return found[1:]
 
     def _parametrized(self, decorator: At, name: str) -> Iterator[At]:
         if decorator.last_name != "parametrize":

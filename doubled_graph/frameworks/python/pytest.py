@@ -8,13 +8,14 @@
 #   FRAMEWORK - pytest's wiring
 # END_MODULE_MAP
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from doubled_graph.frameworks.python.code import PythonFramework
 from doubled_graph.frameworks.python.files import At
 from doubled_graph.languages.facts import Symbol, Use
 from doubled_graph.languages.folders import upwards
+from doubled_graph.languages.python.roots import ENDINGS
 from doubled_graph.languages.python.written import terms as t
 
 _MOCKS = ("patch", "setattr", "delattr")
@@ -54,17 +55,15 @@ class _Pytest(PythonFramework):
         return is_provided and bool(self._fixture_decorators(symbol))
 
     def _mocking(self, name: str) -> list[str]:
-        paths = [path for path in self.sources.mentioning(name, "python") if path in self._mockers]
+        paths = list(filter(self._may_mock, self.sources.mentioning(name, "python")))
         self.code.preload(paths)
         return paths
 
-    @cached_property
-    def _mockers(self) -> set[str]:
-        paths = {path for word in _MOCKS for path in self.sources.mentioning(word, "python")}
-        return set(filter(self.code.is_test, paths))
+    def _may_mock(self, path: str) -> bool:
+        return self.code.is_test(path) and self.sources.mentions(path, *_MOCKS)
 
     def _mocked(self, path: str, name: str = "") -> Iterator[Use]:
-        for call in self.code.calls(*_MOCKS, paths=[path]) if path in self._mockers else ():
+        for call in self.code.calls(*_MOCKS, paths=[path]) if self._may_mock(path) else ():
             match (given := call.argument(0, "target")) and given.term:
                 case t.Text(dotted, line) if "." in dotted and dotted.endswith(name):
                     target = self.code.named_by(path, dotted)
@@ -118,21 +117,23 @@ class _Pytest(PythonFramework):
         classes = self.code.classes(cls) if cls.name else []
         return [*classes, *(Symbol(file, "") for file in (*files, *plugins) if file)]
 
-    def _fixtures(self, place: Symbol) -> dict[str, Symbol]:
+    @cached_property
+    def _fixtures(self) -> Callable[[Symbol], dict[str, Symbol]]:
+        return self.code.without_cycles(self._fixtures_of, lambda _: {})
+
+    def _fixtures_of(self, place: Symbol) -> dict[str, Symbol]:
         """Those that it defines or imports, by name."""
-        if place not in self._known:
-            code = self.code
-            found = self._known[place] = {}
-            for star in () if place.name else code.written(place.file).stars:
-                if file := code.module_file(place.file, star):
-                    found |= self._fixtures(Symbol(file, ""))
-            for name in code.names(place.file, place.name):
-                for at in code.given(place.file, place.name, name):
-                    for symbol in code.symbols(at) if self._may_be_fixture(at) else ():
-                        found |= {
-                            self._name(symbol, d): symbol for d in self._fixture_decorators(symbol)
-                        }
-        return self._known[place]
+        code, found = self.code, dict[str, Symbol]()
+        for star in () if place.name else code.written(place.file).stars:
+            if file := code.module_file(place.file, star):
+                found |= self._fixtures(Symbol(file, ""))
+        for name in code.names(place.file, place.name):
+            for at in code.given(place.file, place.name, name):
+                for symbol in code.symbols(at) if self._may_be_fixture(at) else ():
+                    found |= {
+                        self._name(symbol, d): symbol for d in self._fixture_decorators(symbol)
+                    }
+        return found
 
     def _may_be_fixture(self, at: At) -> bool:
         if isinstance(at.term, t.Imported):
@@ -140,16 +141,9 @@ class _Pytest(PythonFramework):
             return file is not None and self.code.is_test(file)
         return isinstance(at.term, t.Defined)
 
-    @cached_property
-    def _known(self) -> dict[Symbol, dict[str, Symbol]]:
-        return {}
-
-    @cached_property
-    def _with_fixtures(self) -> set[str]:
-        return set(self.sources.mentioning("fixture", "python"))
-
     def _fixture_decorators(self, symbol: Symbol) -> list[At]:
-        decorators = self.code.decorators(symbol) if symbol.file in self._with_fixtures else []
+        may_have = symbol.file.endswith(ENDINGS) and self.sources.mentions(symbol.file, "fixture")
+        decorators = self.code.decorators(symbol) if may_have else []
         return [decorator for decorator in decorators if decorator.last_name == "fixture"]
 
     def _name(self, fixture: Symbol, decorator: At) -> str:

@@ -8,7 +8,7 @@
 #   Hints - those facts
 #   encode_hints - Hints to bytes
 #   decode_hints - bytes to Hints
-#   about_classes - only the hints that lead to subclasses
+#   about_class - only the hints that lead to subclasses
 #   about_lookups - only those that say where imports are looked for
 #   Attribute - something read from an imported name
 # END_MODULE_MAP
@@ -56,9 +56,12 @@ def decode_hints(extra: bytes) -> Hints:
     return _decode(extra) if extra else _NO_HINTS
 
 
-def about_classes(facts: FileFacts) -> Hints:
+def about_class(facts: FileFacts, name: str) -> tuple[bool, list[str]]:
+    """Whether the file has the name as a base, and the other names that it gives it."""
+    if name.encode() not in facts.extra:
+        return False, []
     hints = decode_hints(facts.extra)
-    return Hints(bases=hints.bases, aliases=hints.aliases)
+    return name in hints.bases, [new for old, new in hints.aliases if old == name]
 
 
 def about_lookups(facts: FileFacts) -> Hints:

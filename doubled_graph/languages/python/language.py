@@ -7,7 +7,7 @@
 # END_MODULE_CONTRACT
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, cast
 
 from doubled_graph.languages.facts import Extraction, FileFacts
@@ -35,6 +35,8 @@ _EDITOR_SUFFIX = r"(?i)-(?:unix|dos|mac|sig|with-signature)$"
 
 
 class _Python(Language):
+    keeps_grounds = True
+
     def declared_encoding(self, data: bytes) -> str | None:
         found = re.match(_CODING, data) if b"coding" in data[:1000] else None
         return re.sub(_EDITOR_SUFFIX, "", found[1].decode()) if found else "utf-8"
@@ -78,7 +80,13 @@ class _Python(Language):
     def call_resolver(self, sources: Sources) -> CallResolver:
         from doubled_graph.languages.python.calls.resolver import Calls
 
-        return Calls(sources, cast("Modules", sources.import_resolver("python")))
+        # Not the shared one: what that has kept rests on all that the frameworks have read.
+        return Calls(sources, Modules(sources))
+
+    def moved_lines(self, old_bodies: bytes, new_bodies: bytes) -> Mapping[int, int]:
+        from doubled_graph.languages.python.calls.parts import moved_lines
+
+        return moved_lines(old_bodies, new_bodies)
 
     def idioms(self, path: str, lines: Sequence[str]) -> "Idioms":
         from doubled_graph.languages.python.idioms import PythonIdioms

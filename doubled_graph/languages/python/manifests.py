@@ -55,8 +55,8 @@ class Manifests:
     def folders(self) -> dict[str, list[str]]:
         """The configuration files of each folder that has some."""
         found: dict[str, list[str]] = {}
-        for path in self._snapshot.paths:
-            if path.endswith(_CONFIGS) and posixpath.basename(path) in _CONFIGS:
+        for path in self._snapshot.ending_in(*_CONFIGS):
+            if posixpath.basename(path) in _CONFIGS:
                 folder = posixpath.dirname(path)
                 is_module = path.endswith(".py") and f"{folder}/__init__.py" in self._snapshot
                 if not is_module:
@@ -78,7 +78,7 @@ class Manifests:
     @cached_property
     def required(self) -> frozenset[str]:
         """The libraries that are installed from elsewhere, spelled as they are usually imported."""
-        lists = [path for path in self._snapshot.paths if path.endswith("requirements.txt")]
+        lists = self._snapshot.ending_in("requirements.txt")
         self._snapshot.preload(lists)
         lines = [line for path in lists for line in self._text(path).splitlines()]
         for path in (path for paths in self.folders.values() for path in paths):

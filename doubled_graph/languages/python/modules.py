@@ -11,7 +11,6 @@
 import posixpath
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -20,7 +19,7 @@ from doubled_graph.languages.folders import upwards
 from doubled_graph.languages.protocol import Sources
 from doubled_graph.languages.python.bindings import attribute_uses
 from doubled_graph.languages.python.hints import Hints, about_lookups
-from doubled_graph.languages.python.roots import Roots, join
+from doubled_graph.languages.python.roots import ENDINGS, Roots, join
 from doubled_graph.languages.python.runners import is_sample
 
 _FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -45,11 +44,11 @@ class Modules:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._roots = Roots(sources)
-        self._files_at: dict[str, str | None] = {}
-        self._searches: dict[str, _Search] = {}
-        self._found: dict[tuple[tuple[str, ...], str], str | None] = {}
-        # One file asks about the same few modules many times over.
-        self.locate = lru_cache(maxsize=1024)(self._locate)
+        remembered = sources.grounds.remembered
+        self.locate = remembered(self._locate)
+        self.file_at = remembered(self._file_at)
+        self._search = remembered(self._new_search)
+        self._found = remembered(self._absolute)
 
     def problems(self) -> Sequence[tuple[str, int, str]]:
         return sorted(self._roots.manifests.problems)
@@ -113,12 +112,11 @@ class Modules:
         file = self.file_of(path, parent) if parent.strip(".") else None
         return file if file and "__init__." not in file else None
 
-    def file_at(self, place: str) -> str | None:
+    def _file_at(self, place: str) -> str | None:
         """None for a namespace package, which is only a folder."""
-        if place not in self._files_at:
-            files = ((place + form).lstrip("/") for form in _FORMS)
-            self._files_at[place] = next(filter(self._roots.files.__contains__, files), None)
-        return self._files_at[place]
+        return next(
+            filter(self._sources.has, ((place + form).lstrip("/") for form in _FORMS)), None
+        )
 
     def exists(self, place: str) -> bool:
         return place in self._roots.folders or self.file_at(place) is not None
@@ -149,10 +147,7 @@ class Modules:
         roots = search.roots
         if importer.endswith(f"/{top}.py"):  # a wrapper named after the library that it imports
             roots = tuple(root for root in roots if join(root, f"{top}.py") != importer)
-        key = ((*roots, "/" * search.sees_samples), module)
-        if key not in self._found:
-            self._found[key] = self._absolute(roots, module, sees_samples=search.sees_samples)
-        return self._found[key]
+        return self._found(roots, module, search.sees_samples)
 
     def _relative(self, folder: str, module: str) -> str | None:
         name = module.lstrip(".")
@@ -177,9 +172,9 @@ class Modules:
         place = join(root, module.replace(".", "/"))
         return place if self.exists(place) else None
 
-    def _absolute(self, roots: Sequence[str], module: str, *, sees_samples: bool) -> str | None:
+    def _absolute(self, roots: tuple[str, ...], module: str, sees_samples: bool) -> str | None:
         top, may_supply = module.partition(".")[0], self._roots.may_supply
-        roots = [root for root in roots if self._below(root, top) and may_supply(root, top)]
+        roots = tuple(root for root in roots if self._below(root, top) and may_supply(root, top))
         for root in roots:
             if file := self.file_at(join(root, top)):
                 place = self._below(root, module)
@@ -208,7 +203,7 @@ class Modules:
             for root in self._roots.holding(top)
             if (place := self._below(root, module)) and (file := self.file_at(place))
             if self._roots.may_supply(root, top)
-            if sees_samples or not is_sample(file, self._sources.snapshot)
+            if sees_samples or not self._sources.of_paths(is_sample, file)
         }
         places = [place for root, place in fitting.items() if root in self._roots.distributed]
         # Without a manifest, a bare name is as likely a library's as that of some far folder.
@@ -219,16 +214,14 @@ class Modules:
             places = [place for place in places if not str(self.file_at(place)).endswith(".pyi")]
         return places[0] if len(places) == 1 else None
 
-    def _search(self, path: str) -> _Search:
-        if path not in self._searches:
-            self._searches[path] = self._new_search(path)
-        return self._searches[path]
-
     def _new_search(self, path: str) -> _Search:
         folder, hints = path.rpartition("/")[0], self._hints(path)
-        roots, in_sample = self._roots.near(folder), is_sample(path, self._sources.snapshot)
+        roots, in_sample = self._roots.near(folder), self._sources.of_paths(is_sample, path)
         conftests = (join(above, "conftest.py") for above in upwards(folder) if in_sample)
-        editors = (path, *(conftest for conftest in conftests if conftest in self._roots.files))
+        editors = (
+            path,
+            *(conftest for conftest in conftests if conftest in self._sources.snapshot),
+        )
         first = [added for editor in editors for added in self._added(editor, roots)]
         if not hints.script and not in_sample:
             roots = self._without_own_package(path, roots)
@@ -276,7 +269,7 @@ class Modules:
         if not files or any("absolute_import" in names for _, names in imports):
             return False
         under = self._sources.snapshot.under(folder)
-        beside = [f for f in under if f in self._roots.files and posixpath.dirname(f) == folder]
+        beside = [f for f in under if f.endswith(ENDINGS) and posixpath.dirname(f) == folder]
         self._sources.preload("facts", beside)
         return any(self._hints(neighbour).implicit_relative for neighbour in beside)
 

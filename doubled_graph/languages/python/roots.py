@@ -1,24 +1,45 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: Finds the folders from which a file's absolute imports are looked up.
 #   SCOPE: Judged from the layout and the manifests, with nothing installed.
-#   DEPENDS: M-LANGUAGES
+#   DEPENDS: M-LANGUAGES, M-REPO
 #   LINKS: M-LANG-PYTHON
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
+#   ENDINGS - variable
+#   holders_of - The folders with a module of this name, or with such a folder that holds Python.
 #   Roots - the import roots of a snapshot, near a file and far from it
 #   join - a path below a folder, where the repository's own folder is ""
 # END_MODULE_MAP
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from doubled_graph.languages.folders import upwards
+from doubled_graph.languages.listing import folders_with
 from doubled_graph.languages.protocol import Sources
 from doubled_graph.languages.python.manifests import Manifests
+from doubled_graph.languages.table import EXTENSIONS
+from doubled_graph.repo.snapshot import Snapshot
 
 # A folder with one of these is where programs are started, even if it has a stray `__init__.py`.
 _ENTRY_FILES = ("manage.py", "requirements.txt", "Pipfile", "Dockerfile")
 _SOURCE_FOLDERS = ("src", "lib", "python")
+
+ENDINGS = tuple(f".{extension}" for extension in EXTENSIONS["python"].split())
+
+
+def holders_of(snapshot: Snapshot, name: str) -> set[str]:
+    """The folders with a module of this name, or with such a folder that holds Python."""
+    return _holders(snapshot).get(name, set())
+
+
+@lru_cache(maxsize=2)
+def _holders(snapshot: Snapshot) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for path in (*snapshot.ending_in(*ENDINGS), *folders_with(snapshot, *ENDINGS)):
+        folder, _, name = path.rpartition("/")
+        found[name.removesuffix(".py").removesuffix(".pyi")].add(folder)
+    return found
 
 
 def join(folder: str, name: str) -> str:
@@ -32,17 +53,14 @@ class Roots:
             "" if root == "." else root.removeprefix("./").strip("/")
             for root in sources.source_roots
         )
-        self.files = frozenset(sources.files("python"))
-        self.folders: set[str] = {""}
+        self.folders = sources.of_paths(folders_with, *ENDINGS)
         """Those that hold Python, at any depth."""
-        for folder in {path.rpartition("/")[0] for path in self.files}:
-            self.folders.update(upwards(folder))
-        self._snapshot = sources.snapshot
+        self._sources, self._snapshot = sources, sources.snapshot
         self._near: dict[str, tuple[str, ...]] = {}
 
     def is_package(self, folder: str) -> bool:
         marker = join(folder, "__init__.py")
-        return marker in self.files or f"{marker}i" in self.files
+        return marker in self._snapshot or f"{marker}i" in self._snapshot
 
     def is_project(self, folder: str) -> bool:
         return (
@@ -103,13 +121,5 @@ class Roots:
 
     def holding(self, name: str) -> list[str]:
         """Every folder outside a package that has a module or a folder of this name."""
-        holders = self._holders.get(name, ())
+        holders = self._sources.of_paths(holders_of, name)
         return sorted({folder for folder in holders if folder in self.near(folder)})
-
-    @cached_property
-    def _holders(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in (*self.files, *self.folders):
-            folder, _, name = path.rpartition("/")
-            found[name.removesuffix(".py").removesuffix(".pyi")].append(folder)
-        return found

@@ -58,7 +58,7 @@ def is_test(path: str, snapshot: Snapshot) -> bool:
     )
 
 
-def is_sample(path: str, snapshot: Snapshot) -> bool:
+def is_sample(snapshot: Snapshot, path: str) -> bool:
     """A package that happens to be called `docs` or `samples` is real code."""
     folders = path.split("/")[:-1]
     return is_test(path, snapshot) or any(

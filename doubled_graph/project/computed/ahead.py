@@ -31,6 +31,8 @@ _MOST_CPU_SECONDS = 180
 # Resolvers that go on share their work, but each answer then rests on all that they read before.
 # So they are replaced after twice the reads of their costliest name, and this many more.
 _READS_TO_SHARE = 400
+# That does not hold of resolvers that keep their grounds, which are replaced only to free memory.
+_MOST_GROUNDS = 150_000
 
 _Work = Mapping[Question, list[Symbol]]
 
@@ -43,12 +45,11 @@ def start_resolving(root: Path, sources: SnapshotSources) -> None:
 def resolve_ahead(sources: SnapshotSources, cache: FactCache, files: list[str]) -> None:
     kept = cache.beside(graph.AHEAD)
     deadline = time.process_time() + _MOST_CPU_SECONDS
-    plan, answers = list(_plan(sources, files)), Answers(sources, kept)
-    missing = [{q: _missing(answers, q, symbols) for q, symbols in work.items()} for work in plan]
-    asked = {symbol for work in plan for symbols in work.values() for symbol in symbols}
-    answers.tidy([question for work in plan for question in work], asked)
-    for work in missing:
-        _resolve(sources, answers, work, deadline)
+    plan, answers = list(_plan(sources, files)), Answers(sources, kept, FactCache(None))
+    held = answers.renew({question: work[question] for work in plan for question in work})
+    for work in plan:
+        missing = {q: [one for one in symbols if one not in held[q]] for q, symbols in work.items()}
+        _resolve(sources, answers, missing, deadline)
     kept.close()
 
 
@@ -60,28 +61,29 @@ def _plan(sources: SnapshotSources, files: list[str]) -> Iterator[_Work]:
     symbols = [*(Symbol(path, "") for path in files), *kinds]
     yield {graph.ENTRY_POINTS: [graph.EVERYTHING]}
     yield {graph.TRIGGERS: [graph.EVERYTHING]}
-    yield {graph.WIRED_USES: symbols}
+    yield {graph.LISTED_USES: [graph.EVERYTHING]}
+    yield {graph.SEARCHING: [graph.EVERYTHING]}
+    yield {graph.wired_uses(name): symbols for name in sources.wiring.searching()}
     for name in filter(has_graph, sources.by_language):
         classes = [s for s in kinds if kinds[s] == "class" and language_name(s.file) == name]
         yield {graph.known_outside(name): classes}
         yield {graph.uses(name): symbols, graph.unresolved_calls(name): list(kinds)}
 
 
-def _missing(answers: Answers, question: Question, symbols: list[Symbol]) -> list[Symbol]:
-    known = answers.recall(question, symbols)
-    return [symbol for symbol in symbols if symbol not in known]
-
-
 def _resolve(sources: SnapshotSources, answers: Answers, work: _Work, deadline: float) -> None:
+    is_apart = all(question.is_apart for question in work)
     writer, most = TrailWriter(sources, Reading(sources)), 0
     for namesakes in _by_name(work):
         if time.process_time() > deadline or not sources.is_consistent:
             break
-        before = _size(writer.reading)
+        grounds = writer.reading.grounds
+        before = len(grounds.reads)
         for question, symbols in namesakes.items():
-            answers.note(question, {s: question.ask(writer.reading, s) for s in symbols}, writer)
-        most = max(most, _size(writer.reading) - before)
-        if _size(writer.reading) > 2 * most + _READS_TO_SHARE:
+            for symbol in symbols:
+                answers.ask(question, symbol, writer)
+        most = max(most, len(grounds.reads) - before)
+        rests_on_much = not is_apart and len(grounds.reads) > 2 * most + _READS_TO_SHARE
+        if rests_on_much or len(grounds) > _MOST_GROUNDS:
             answers.save(writer)
             writer, most = TrailWriter(sources, Reading(sources)), 0
             gc.collect(1)  # resolvers are full of cycles
@@ -96,7 +98,3 @@ def _by_name(work: _Work) -> Iterable[_Work]:
             name = symbol.name.rpartition(".")[2]
             groups.setdefault(name, {}).setdefault(question, []).append(symbol)
     return groups.values()
-
-
-def _size(reading: Reading) -> int:
-    return len(reading.reads) + len(reading.words)

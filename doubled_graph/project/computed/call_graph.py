@@ -10,7 +10,9 @@
 #   EVERYTHING - stands for the symbol in a question about the whole project
 #   ENTRY_POINTS - the question for the routes, tasks and commands
 #   TRIGGERS - the question for the places that request or start them
-#   WIRED_USES - the question for a symbol's edges from frameworks
+#   LISTED_USES - variable
+#   SEARCHING - variable
+#   wired_uses - function
 #   uses - the question for its edges from one language
 #   unresolved_calls - the question for the calls in one language that might reach it
 #   known_outside - the question whether a library may call a class's methods
@@ -25,11 +27,13 @@ from typing import Any
 from msgspec import Struct
 
 from doubled_graph.frameworks.entry_points import EntryPoint, EntryPoints, Trigger
+from doubled_graph.frameworks.table import FRAMEWORKS
 from doubled_graph.frameworks.wiring import joined
 from doubled_graph.languages.facts import Symbol, Use
-from doubled_graph.languages.table import has_graph, language_name
+from doubled_graph.languages.table import has_graph, language_name, load_language
 from doubled_graph.project.computed.answers import Answers, Question
 from doubled_graph.project.computed.cache import FactCache
+from doubled_graph.project.computed.reading import Reading
 from doubled_graph.project.computed.sources import SnapshotSources
 from doubled_graph.project.computed.trails import TrailWriter
 
@@ -37,22 +41,33 @@ AHEAD = "ahead"
 EVERYTHING = Symbol("", "")
 ENTRY_POINTS = Question("entry points", lambda r, _: r.wiring.entry_points.all, list[EntryPoint])
 TRIGGERS = Question("triggers", lambda r, _: r.wiring.triggers, list[Trigger])
-WIRED_USES = Question("wired uses", lambda r, symbol: r.wiring.uses_of(symbol), list[Use])
+LISTED_USES = Question("listed uses", lambda r, _: r.wiring.listed_uses(), list[Use])
+SEARCHING = Question("searching frameworks", lambda r, _: r.wiring.searching(), list[str])
+
+
+def wired_uses(framework: str) -> Question:
+    name = f"{framework} uses"
+    return Question(name, lambda r, s: r.wiring.uses_of(framework, s), list[Use], is_apart=True)
 
 
 def uses(language: str) -> Question:
-    name = f"{language} uses"
-    return Question(name, lambda r, symbol: r.call_resolver(language).uses_of(symbol), list[Use])
+    return _of_resolver(language, "uses_of", list[Use])
 
 
 def unresolved_calls(language: str) -> Question:
-    name, sites = f"{language} unresolved", list[tuple[Symbol, int]]
-    return Question(name, lambda r, s: r.call_resolver(language).unresolved_calls(s), sites)
+    return _of_resolver(language, "unresolved_calls", list[tuple[Symbol, int]])
 
 
 def known_outside(language: str) -> Question:
-    name = f"{language} known outside"
-    return Question(name, lambda r, cls: r.call_resolver(language).is_known_outside(cls), bool)
+    return _of_resolver(language, "is_known_outside", bool)
+
+
+def _of_resolver(language: str, method: str, returns: object) -> Question:
+    def ask(reading: Reading, symbol: Symbol) -> object:
+        return getattr(reading.call_resolver(language), method)(symbol)
+
+    is_apart = load_language(language).keeps_grounds
+    return Question(f"{language} {method}", ask, returns, is_apart, returns is not bool)
 
 
 class Users(Struct, frozen=True):
@@ -66,9 +81,9 @@ class CallGraph:
         self._languages = list(filter(has_graph, sources.by_language))
         self._writer = TrailWriter(sources, sources.reading)
         # Background work has a file of its own, so that no question waits for its writes.
-        self._ahead = Answers(sources, cache.beside(AHEAD, read_only=True))
+        self._ahead = Answers(sources, cache.beside(AHEAD, read_only=True), cache)
         # The two sides of a change would otherwise keep replacing each other's answers.
-        self._asked = Answers(sources, cache, shelf=sources.snapshot.commit)
+        self._asked = Answers(sources, cache, cache, shelf=sources.snapshot.commit)
         self._known: dict[str, dict[Symbol, Any]] = defaultdict(dict)
         self._uses: dict[Symbol, list[Use]] = {}
 
@@ -89,9 +104,17 @@ class CallGraph:
 
     def wired_uses(self, symbols: list[Symbol]) -> dict[Symbol, list[Use]]:
         """The edges that only a framework shows."""
-        inside = self._answers(WIRED_USES, symbols)
+        frameworks = (name for name in self._about(SEARCHING, EVERYTHING) if name in FRAMEWORKS)
+        searched = [self._answers(wired_uses(name), symbols) for name in frameworks]
         started = {symbol: self._run_time_uses[symbol] for symbol in self._entered & set(symbols)}
-        return {symbol: inside[symbol] + started.get(symbol, []) for symbol in symbols}
+        return {
+            symbol: [
+                *self._listed_uses.get(symbol, ()),
+                *(use for each in searched for use in each[symbol]),
+                *started.get(symbol, ()),
+            ]
+            for symbol in symbols
+        }
 
     def users(self, symbols: Iterable[Symbol], *, unresolved: bool = False) -> dict[Symbol, Users]:
         wanted = list(symbols)
@@ -117,10 +140,11 @@ class CallGraph:
 
     @cached_property
     def _run_time_uses(self) -> dict[Symbol, list[Use]]:
-        found = defaultdict(list)
-        for use in sorted({trigger.use for trigger in self.triggers}):
-            found[use.target].append(use)
-        return found
+        return _by_target(sorted({trigger.use for trigger in self.triggers}))
+
+    @cached_property
+    def _listed_uses(self) -> dict[Symbol, list[Use]]:
+        return _by_target(self._about(LISTED_USES, EVERYTHING))
 
     def _about(self, question: Question, symbol: Symbol) -> Any:
         answer = self._answers(question, [symbol])[symbol]
@@ -131,8 +155,14 @@ class CallGraph:
         known = self._known[question.name]
         for kept in (self._ahead, self._asked):
             known |= kept.recall(question, (symbol for symbol in symbols if symbol not in known))
-        reading = self._writer.reading
-        if fresh := {s: question.ask(reading, s) for s in symbols if s not in known}:
-            self._asked.note(question, fresh, self._writer)
-        known |= fresh
+        for symbol in symbols:
+            if symbol not in known:
+                known[symbol] = self._asked.ask(question, symbol, self._writer)
         return known
+
+
+def _by_target(uses: list[Use]) -> dict[Symbol, list[Use]]:
+    found = defaultdict(list)
+    for use in uses:
+        found[use.target].append(use)
+    return found

@@ -22,13 +22,14 @@ from doubled_graph.frameworks.protocol import Reader
 from doubled_graph.frameworks.wiring import Wiring, joined
 from doubled_graph.grace.anchors.model import FileAnchors
 from doubled_graph.languages.facts import Definition, Dependency, FileFacts, Problem, Use
+from doubled_graph.languages.grounds import Grounds
 from doubled_graph.languages.protocol import CallResolver, ImportResolver
 from doubled_graph.languages.reexports import Origin, Reexports
 from doubled_graph.languages.table import by_language, has_graph, language_name, load_language
 from doubled_graph.project.computed.cache import FactCache
 from doubled_graph.project.computed.extraction import unreadable
 from doubled_graph.project.computed.reading import Reading
-from doubled_graph.project.computed.words import WordIndex
+from doubled_graph.project.computed.words import WordIndex, holds_any
 from doubled_graph.project.computed.workers import Order, extract_all
 from doubled_graph.repo.snapshot import Snapshot, UnreadableError, is_content_of
 from doubled_graph.repo.system import usable_cores
@@ -113,6 +114,19 @@ class SnapshotSources:
     def files(self, *languages: str) -> list[str]:
         return sorted(path for name in languages for path in self.by_language.get(name, ()))
 
+    @property
+    def grounds(self) -> Grounds:
+        return self.reading.grounds
+
+    def has(self, path: str) -> bool:
+        return path in self.snapshot
+
+    def of_paths(self, take: Callable[..., _Facts], *which: str) -> _Facts:
+        return take(self.snapshot, *which)
+
+    def line(self, path: str, take: Callable[..., int], *which: str | int) -> int:
+        return self.part("bodies", path, take, *which)
+
     def facts(self, path: str) -> FileFacts:
         return cast("FileFacts", self._get("facts", path))
 
@@ -159,6 +173,9 @@ class SnapshotSources:
                 self._word_indexes[languages] = WordIndex({path: words[path] for path in files})
             self._mentions[question] = self._word_indexes[languages].files_with(word)
         return self._mentions[question]
+
+    def mentions(self, path: str, *words: str) -> bool:
+        return self.part("words", path, holds_any, *words)
 
     def holding(self, word: str, paths: list[str]) -> list[str]:
         """`mentioning`, among files of any type."""

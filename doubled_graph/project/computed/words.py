@@ -41,6 +41,10 @@ def listed_in(words: bytes) -> set[bytes]:
     return set(words[_FILTER_BYTES:].split())
 
 
+def holds_any(words: bytes, *wanted: str) -> bool:
+    return any(words.find(b" %b " % as_indexed(word), _FILTER_BYTES) > 0 for word in wanted)
+
+
 def as_indexed(word: str) -> bytes:
     return word.lstrip("#").encode(errors="replace")
 

@@ -106,7 +106,7 @@ def _read_from_objects(project: Project, home: str, name: str) -> Iterator[str]:
     """Frameworks copy a module's constants onto a settings object."""
     pattern = rf"(?i:settings|conf|config|cfg)\.{re.escape(name)}\b"
     for path in sources_with(project, home, name):
-        yield from places_matching(project, path, rf"^[^#]*{pattern}")
+        yield from places_matching(project, path, rf"^[^#]*{pattern}", name)
 
 
 def _on_open_fields(project: Project, home: str, name: str) -> Iterator[str]:
@@ -138,7 +138,7 @@ def _written_in(project: Project, home: str, name: str) -> Iterator[str]:
         may_be_name = is_compound or re.search(idioms.calls_by_name, "\n".join(idioms.lines))
         is_name = may_be_name and not idioms.lists_exports_in_strings()
         yield from places_matching(
-            project, path, rf"""{dotted}|["']{word}["']""" if is_name else dotted
+            project, path, rf"""{dotted}|["']{word}["']""" if is_name else dotted, name
         )
     for endings, pattern in (
         (SETTINGS + _LAUNCHERS, rf"\w[.:]{word}\b(?![.-])"),
@@ -149,4 +149,4 @@ def _written_in(project: Project, home: str, name: str) -> Iterator[str]:
         paths = [path for path in project.paths if path.endswith(endings)]
         for path in project.sources.holding(name, paths):
             if not any(components_showing(project, path)):
-                yield from places_matching(project, path, pattern)
+                yield from places_matching(project, path, pattern, name)

@@ -42,9 +42,10 @@ def sources_with(project: Project, home: str, word: str) -> Iterator[str]:
     return (path for path in paths if project.roles.by_path(path).kind == "source")
 
 
-def places_matching(project: Project, path: str, pattern: str) -> Iterator[str]:
-    lines = project.lines(path)
-    return (f"{path}:{n}" for n, line in enumerate(lines, 1) if re.search(pattern, line[:1000]))
+def places_matching(project: Project, path: str, pattern: str, word: str = "") -> Iterator[str]:
+    """A word that every match holds spares most lines the search."""
+    lines, search = enumerate(project.lines(path), 1), re.compile(pattern).search
+    return (f"{path}:{n}" for n, line in lines if word in line and search(line[:1000]))
 
 
 def lines_spelling(project: Project, word: str) -> Iterator[str]:

@@ -12,6 +12,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TypedDict
 
 from doubled_graph.languages.facts import Definition, Symbol
@@ -22,10 +23,14 @@ from doubled_graph.queries.common.reach import Reach
 
 _MOST_FILES, _MOST_NAMESAKES, _WIDTH = 150, 8, 90
 # Every other kind of file is searched, since a script may have any name.
+_INERT_ENDINGS = {
+    *("md", "rst", "adoc", "po", "pot", "mo", "xlf", "xliff", "map", "sum", "snap", "csv", "tsv"),
+    *("har", "svg", "png", "jpg", "jpeg", "gif", "ico", "webp", "tif", "tiff", "pdf", "woff"),
+    *("woff2", "otf", "ttf", "eot", "gz", "zip", "jar", "mp3", "mp4"),
+}
 _RUNS_NOTHING = re.compile(
     r"(?i)^\.(?:grace|doubled-graph|conversation-esaa)/|(?:^|/)(?:changelog|changes|news|readme)$"
-    r"|[.-]lock(?:\.json|\.yaml|b)?$|\.(?:md|rst|adoc|po|pot|mo|xlf|xliff|map|sum|snap|csv|tsv|har"
-    r"|svg|png|jpe?g|gif|ico|webp|tiff?|pdf|woff2?|[ot]tf|eot|gz|zip|jar|mp[34])$|docs?/.*\.txt$"
+    r"|[.-]lock(?:\.json|\.yaml|b)?$|docs?/.*\.txt$"
 )
 _DOCSTRING = r'(?m)(?:\A(?:#.*\n|\n)*+|^ *(?:def |async def |class |\)).*:\n) *r?"""((?s:.*?))"""'
 
@@ -55,8 +60,7 @@ def other_mentions(
     left = [
         mention
         for path in sorted({*code, *others})
-        for mention in _mentions_in(project, path, name, path in using)
-        if (path, mention["line"]) not in known
+        for mention in _mentions_in(project, path, name, known, path in using)
     ]
     taken = _uses_of_namesakes(project, code, name, Symbol(home, definition.name)) if left else ()
     left = [mention for mention in left if (mention["file"], mention["line"]) not in taken]
@@ -85,17 +89,21 @@ def is_only_called_by_name(project: Project, symbol: Symbol) -> bool:
 
 
 def _is_searched(project: Project, path: str) -> bool:
-    if _RUNS_NOTHING.search(path):
+    _, dot, ending = path.rpartition(".")
+    if (dot and ending.lower() in _INERT_ENDINGS) or _RUNS_NOTHING.search(path):
         return False
     return project.roles.by_path(path).kind not in ("test", "vendored")
 
 
-def _mentions_in(project: Project, path: str, name: str, is_user: bool) -> Iterator[Mention]:
+def _mentions_in(
+    project: Project, path: str, name: str, known: set[tuple[str, int]], is_user: bool
+) -> Iterator[Mention]:
     """Not definitions, comments or imports, unless an import renames it and no use was seen."""
     word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
     lines, defined, imports, comment = project.lines(path), set(), set(), "(?!)"
-    opener = ""
-    if language_name(path):
+    opener, has_docstrings = "", False
+    spelling = [n for n, line in enumerate(lines, 1) if name in line and (path, n) not in known]
+    if spelling and language_name(path):
         defined = {
             d.line for d in project.sources.definitions(path) if d.name.split(".")[-1] == name
         }
@@ -103,25 +111,26 @@ def _mentions_in(project: Project, path: str, name: str, is_user: bool) -> Itera
             n for i in project.sources.facts(path).imports for n in range(i.line, i.end_line + 1)
         }
         if syntax := conventions_of(path).syntax.get(path.rpartition(".")[2]):
-            opener = syntax.opener
+            opener, has_docstrings = syntax.opener, syntax.has_docstrings
             comment = r"//|/\*(?!.*\*/.)|\* " if syntax.opener == "//" else re.escape(syntax.opener)
-            defined.update(_docstring_lines(lines) if syntax.has_docstrings else ())
-    for number, line in enumerate(lines, 1):
-        if name not in line or not (found := re.search(word, line)) or number in defined:
+    documenting = cache(lambda: set(_docstring_lines(lines) if has_docstrings else ()))
+    for number, line in ((number, lines[number - 1]) for number in spelling):
+        if not (found := re.search(word, line)) or number in defined:
             continue
         is_import = number in imports and (is_user or not re.search(rf"{word}\s*(?:as\b|:)", line))
         before = re.sub(r"""(["'`]).*?\1|["'`].*""", "", line[: found.start()][:1000])
         is_remark = opener and re.search(rf"\s{re.escape(opener)} ", before)
-        if not is_import and not is_remark and not re.match(comment, line.lstrip()):
+        is_comment = is_remark or re.match(comment, line.lstrip())
+        if not is_import and not is_comment and number not in documenting():
             start = max(0, found.end() + 20 - _WIDTH, len(line) - len(line.lstrip()))
             yield {"file": path, "line": number, "text": line[start : start + _WIDTH].strip()}
 
 
 def _docstring_lines(lines: list[str]) -> Iterator[int]:
     """An example that doctest runs is code."""
-    text = "\n".join(lines)
+    text, first, start = "\n".join(lines), 1, 0
     for found in re.finditer(_DOCSTRING, text):
-        first = text.count("\n", 0, found.start(1)) + 1
+        first, start = first + text.count("\n", start, found.start(1)), found.start(1)
         yield from (n for n, line in enumerate(found[1].split("\n"), first) if ">>>" not in line)
 
 

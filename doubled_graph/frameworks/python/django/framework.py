@@ -9,7 +9,7 @@
 # END_MODULE_MAP
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from doubled_graph.frameworks.entry_points import EntryPoint, EntryPoints, Trigger
@@ -17,7 +17,7 @@ from doubled_graph.frameworks.python.code import PythonFramework
 from doubled_graph.frameworks.python.django import strings, urls
 from doubled_graph.frameworks.python.django.settings import DjangoCode
 from doubled_graph.frameworks.python.django.templates import Templates
-from doubled_graph.languages.facts import Dependency, Symbol, Use
+from doubled_graph.languages.facts import Dependency, Symbol, Use, names_of_kind
 from doubled_graph.languages.python.written import terms as t
 
 _COMMAND = re.compile(r"(?:^|/)management/commands/([^_/][^/]*)\.py$")
@@ -39,6 +39,10 @@ class _Django(PythonFramework):
         return DjangoCode(self.sources)
 
     @cached_property
+    def _named_beside(self) -> Callable[..., list[Use]]:
+        return self.grounds.remembered(self._named_in_files_with)
+
+    @cached_property
     def _asked(self) -> set[str]:
         return set()
 
@@ -53,7 +57,7 @@ class _Django(PythonFramework):
         yield from urls.routes(code, sorted(filter(None, roots)))
         for name, symbols in code.settings.items():
             yield from (code.entry("setting", name, symbol) for symbol in symbols)
-        for path in self.sources.files("python"):
+        for path in code.paths_containing("management/commands/"):
             if (found := _COMMAND.search(path)) and "Command" in code.names(path):
                 cls = next(iter(code.symbols(code.given(path, "", "Command")[0])), Symbol(path, ""))
                 yield code.entry("command", found[1], cls)
@@ -78,7 +82,7 @@ class _Django(PythonFramework):
         if path.endswith("/apps.py"):
             return self.code.label_of(path.rpartition("/")[0])
         if "/models" in path:
-            return [d.name for d in self.sources.definitions(path) if d.kind == "class"]
+            return self.sources.part("definitions", path, names_of_kind, "class")
         return super().seen_by_others(path)
 
     def has_default(self, symbol: Symbol) -> bool:
@@ -95,10 +99,13 @@ class _Django(PythonFramework):
             found = self.code.setting_uses(self.code.mentioning(name, tests=True))
         else:
             words = (name, name.lower()) if "/models" in target.file else (name,)
-            paths = {path for word in words for path in self.sources.mentioning(word, "python")}
-            found = self._named_in(sorted(paths)) if name else iter(())
+            found = iter(self._named_beside(*words) if name else ())
         in_templates = self._templates.uses if "templatetags/" in target.file else []
         return [use for use in (*found, *in_templates) if use.target == target]
+
+    def _named_in_files_with(self, *words: str) -> list[Use]:
+        paths = {path for word in words for path in self.sources.mentioning(word, "python")}
+        return list(self._named_in(sorted(paths)))
 
     def _named_in(self, paths: list[str]) -> Iterator[Use]:
         paths = list(filter(self._may_name_code, paths))

@@ -10,11 +10,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from doubled_graph.frameworks.python.code import Code
 from doubled_graph.frameworks.python.files import At
-from doubled_graph.languages.facts import FileFacts, Symbol, Use
+from doubled_graph.languages.facts import FileFacts, Symbol, Use, imported_names, names_of_kind
+from doubled_graph.languages.grounds import grounded
 from doubled_graph.languages.python.written import terms as t
 
 _SETTINGS = "django.conf.settings"
@@ -30,14 +30,14 @@ class DjangoCode(Code):
             return self._is_django and ("/test_" not in f"/{path}" or path in self.named_settings)
         return self.sources.part("facts", path, _sets_apps_or_urls)
 
-    @cached_property
+    @grounded
     def _is_django(self) -> bool:
         """Projects of other frameworks have a manage.py too."""
-        scripts = [p for p in self.sources.files("python") if p.rpartition("/")[2] == "manage.py"]
+        scripts = [p for p in self.paths_containing("manage.py") if f"/{p}".endswith("/manage.py")]
         imports = (site.specifier for path in scripts for site in self.sources.facts(path).imports)
         return not any(name.startswith(("flask", "click", "typer")) for name in imports)
 
-    @cached_property
+    @grounded
     def named_settings(self) -> set[str]:
         paths = self.mentioning("DJANGO_SETTINGS_MODULE", tests=True)
         calls = self.calls("setdefault", paths=paths)
@@ -45,33 +45,35 @@ class DjangoCode(Code):
             f for c in calls if (f := self.module_file(c.file, self.text(c.argument(1)) or "?"))
         }
 
-    @cached_property
+    @grounded
     def settings_files(self) -> list[str]:
         """Those that are named or look the part, with all that they and their kin star-import."""
         paths = self.mentioning(*_TELLING, tests=True)
         telling = (p for p in paths if self.is_settings(p) and set(_TELLING) & set(self.names(p)))
         found = list(dict.fromkeys([*sorted(self.named_settings), *telling]))
-        code = self.sources.files("python")
+        code = self.paths_containing("settings")
         found = found or [p for p in code if f"/{p}".endswith("/settings.py") and self._is_django]
-        kin = {p: self._starred(p) for p in code if "settings" in p}
+        kin = {p: self._starred(p) for p in code}
         for path in found:
             heirs = (other for other, starred in kin.items() if path in starred)
             found += [new for new in (*self._starred(path), *heirs) if new not in found]
         return found
 
-    @cached_property
+    @grounded
     def settings(self) -> dict[str, list[Symbol]]:
         found: dict[str, list[Symbol]] = {}
         for path in self.settings_files:
-            defined = {d.name for d in self.sources.definitions(path) if d.kind == "variable"}
+            defined = set(self.sources.part("definitions", path, names_of_kind, "variable"))
             for name in filter(str.isupper, sorted(defined)):
                 found.setdefault(name, []).append(Symbol(path, name))
         return found
 
-    @cached_property
+    @grounded
     def apps(self) -> dict[str, list[str]]:
         """The folders that have models, by their label."""
-        places = (re.match(r"(.+)/models(?:\.py|/.*)$", p) for p in self.sources.files("python"))
+        places = (
+            re.match(r"(.+)/models(?:\.py|/.*)$", p) for p in self.paths_containing("/models")
+        )
         found: dict[str, list[str]] = {}
         for folder in sorted({place[1] for place in places if place}):
             found.setdefault(self.label_of(folder) or folder.rpartition("/")[2], []).append(folder)
@@ -113,7 +115,8 @@ class DjangoCode(Code):
         return _SETTINGS in self.outside(at)
 
     def _starred(self, path: str) -> list[str]:
-        stars = (site.specifier for site in self.sources.facts(path).imports if "*" in site.names)
+        imports = self.sources.part("facts", path, imported_names)
+        stars = (specifier for specifier, names in imports if "*" in names)
         return [file for star in stars if (file := self.module_file(path, star))]
 
     def _held(self, owner: At, name: str) -> list[At]:

@@ -10,12 +10,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from doubled_graph.frameworks.entry_points import EntryPoints, Trigger
 from doubled_graph.frameworks.protocol import Reader
 from doubled_graph.frameworks.python.code import Code
 from doubled_graph.languages.facts import Symbol, Use
+from doubled_graph.languages.grounds import grounded
+from doubled_graph.languages.listing import containing
 
 _MARK = re.compile(r"\{#.*?#\}|\{%-?\s*(\w+)(.*?)%\}|\{\{(.*?)\}\}")
 _REGISTERS = {"filter": "filter", "tag": "tag", "simple_tag": "tag", "inclusion_tag": "tag"}
@@ -44,7 +45,7 @@ _READER = Reader(_read, list[_Mention])
 
 class Templates:
     def __init__(self, code: Code) -> None:
-        self._code = code
+        self._code, self.grounds = code, code.grounds
 
     def triggers(self, entry_points: EntryPoints) -> Iterator[Trigger]:
         for path, mentions in self._mentions.items():
@@ -52,7 +53,7 @@ class Templates:
                 for entry in entry_points.named(name, "route") if kind == "url" else ():
                     yield Trigger(Symbol(path, ""), line, entry)
 
-    @cached_property
+    @grounded
     def uses(self) -> list[Use]:
         return [
             Use(Symbol(path, ""), target, line, "calls", "exact")
@@ -62,21 +63,17 @@ class Templates:
             if (target := self._registered.get((library, kind, name)))
         ]
 
-    @cached_property
+    @grounded
     def _mentions(self) -> dict[str, list[_Mention]]:
         sources = self._code.sources
-        paths = (
-            p
-            for p in sources.snapshot.paths
-            if "templates/" in p and p.endswith((".html", ".txt", ".xml", ".json"))
-        )
+        paths = sources.of_paths(containing, "templates/", ".html", ".txt", ".xml", ".json")
         return sources.read_with(_READER, paths)
 
-    @cached_property
+    @grounded
     def _registered(self) -> dict[tuple[str, str, str], Symbol]:
         """By library, kind and name."""
         code, found = self._code, {}
-        paths = [path for path in code.sources.files("python") if "templatetags/" in path]
+        paths = code.paths_containing("templatetags/")
         for symbol, decorator in code.decorated(*_REGISTERS, paths=paths):
             given = decorator.argument(
                 0 if decorator.last_name in ("filter", "tag") else None, "name"

@@ -8,15 +8,10 @@
 #   BaseIndex - the other names of a class, and the files that derive from one
 # END_MODULE_MAP
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from doubled_graph.languages.python.calls.scopes import Files
-from doubled_graph.languages.python.hints import Hints, about_classes
-
-# After this many, the hints of every file are cheaper than a search for each name.
-_SEARCHES_BEFORE_INDEXING = 60
+from doubled_graph.languages.python.hints import about_class
 
 
 class BaseIndex:
@@ -24,51 +19,33 @@ class BaseIndex:
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._hints: dict[str, Hints] = {}
-        self._spellings: dict[tuple[str, bool], set[str]] = {}
-        self._searches: dict[tuple[str, bool], list[str]] = {}
-
-    def spellings(self, name: str, samples: bool) -> set[str]:
-        if (name, samples) not in self._spellings:
-            found, fresh = {name}, {name}
-            while fresh:
-                listed = self._naming(fresh, samples).values()
-                fresh = {new for hints in listed for old, new in hints.aliases if old in fresh}
-                fresh -= found
-                found |= fresh
-            self._spellings[name, samples] = found
-        return self._spellings[name, samples]
+        self.spellings = files.remembered(self._spellings)
+        self._naming = files.remembered(self._search)
 
     def deriving(self, names: Sequence[str], samples: bool) -> list[str]:
-        self._naming(names, samples)  # one batch, not one for each name
         spellings = {spelled for name in names for spelled in self.spellings(name, samples)}
-        listed = self._naming(spellings, samples).items()
-        return sorted(path for path, hints in listed if not spellings.isdisjoint(hints.bases))
+        return sorted({path for name in spellings for path in self._naming(name, samples)[0]})
 
-    def _naming(self, names: Iterable[str], samples: bool) -> dict[str, Hints]:
-        """At least the files that have one of the names as a base, or give it another."""
-        return self._hints_of({path for name in names for path in self._search(name, samples)})
+    def preload(self, names: Iterable[str], samples: bool) -> None:
+        """One batch, not one for each name."""
+        paths = {path for name in names for path in self._mentioning(name, samples)}
+        self._files.sources.preload("facts", sorted(paths))
 
-    def _search(self, name: str, samples: bool) -> list[str]:
-        if not samples and len(self._searches) > _SEARCHES_BEFORE_INDEXING:
-            return self._index.get(name, [])
-        if (name, samples) not in self._searches:
-            paths, is_sample = self._files.mentioning(name), self._files.is_sample
-            self._searches[name, samples] = [p for p in paths if samples or not is_sample(p)]
-        return self._searches[name, samples]
+    def _spellings(self, name: str, samples: bool) -> set[str]:
+        found, fresh = {name}, {name}
+        while fresh:
+            fresh = {new for old in fresh for new in self._naming(old, samples)[1]} - found
+            found |= fresh
+        return found
 
-    @cached_property
-    def _index(self) -> dict[str, list[str]]:
-        files, index = self._files, defaultdict(list)
-        real = {path for path in files.sources.files("python") if not files.is_sample(path)}
-        for path, hints in self._hints_of(real).items():
-            for name in (*hints.bases, *(old for old, _ in hints.aliases)):
-                index[name].append(path)
-        return index
+    def _search(self, name: str, samples: bool) -> tuple[list[str], set[str]]:
+        """The files that have the name as a base, and the other names that any gives it."""
+        sources, paths = self._files.sources, self._mentioning(name, samples)
+        sources.preload("facts", paths)
+        told = {path: sources.part("facts", path, about_class, name) for path in paths}
+        aliases = {alias for _, others in told.values() for alias in others}
+        return [path for path, (is_base, _) in told.items() if is_base], aliases
 
-    def _hints_of(self, paths: set[str]) -> dict[str, Hints]:
-        sources = self._files.sources
-        if missing := sorted(path for path in paths if path not in self._hints):
-            sources.preload("facts", missing)
-            self._hints |= {path: sources.part("facts", path, about_classes) for path in missing}
-        return {path: self._hints[path] for path in paths}
+    def _mentioning(self, name: str, samples: bool) -> list[str]:
+        is_sample = self._files.is_sample
+        return [path for path in self._files.mentioning(name) if samples or not is_sample(path)]

@@ -1,7 +1,7 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: Bounds how far evaluation follows values, and remembers its answers.
 #   SCOPE: An answer is a pure function of the question and the steps left, cycles included.
-#   DEPENDS: none
+#   DEPENDS: M-LANGUAGES
 #   LINKS: M-LANG-PYTHON
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
@@ -10,6 +10,8 @@
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
+
+from doubled_graph.languages.grounds import Grounds
 
 _T = TypeVar("_T")
 _STEPS = 9
@@ -22,11 +24,12 @@ class Budget:
     run out holds only for the budget it had. So no answer depends on what was asked before it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, grounds: Grounds) -> None:
+        self._traced, self._rest_on = grounds.traced, grounds.rest_on
         self._left = _STEPS
         self._lowest = _STEPS
-        self._complete: dict[Hashable, tuple[Any, int]] = {}
-        self._cut_short: dict[tuple[Hashable, int], Any] = {}
+        self._complete: dict[Hashable, tuple[Any, int, int]] = {}
+        self._cut_short: dict[tuple[Hashable, int], tuple[Any, int]] = {}
 
     def spend(self, steps: int, otherwise: _T, compute: Callable[..., _T], *arguments: Any) -> _T:
         left = self._left - steps
@@ -41,17 +44,19 @@ class Budget:
 
     def remember(self, compute: Callable[..., _T], *arguments: Hashable) -> _T:
         key, left = (compute, arguments), self._left
-        if (known := self._complete.get(key)) and known[1] <= left:
-            self._lowest = min(self._lowest, left - known[1])
-            return cast("_T", known[0])
-        if (key, left) in self._cut_short:
+        if (known := self._complete.get(key)) and known[2] <= left:
+            answer, ground, used = known
+            self._lowest = min(self._lowest, left - used)
+        elif cut_short := self._cut_short.get((key, left)):
+            answer, ground = cut_short
             self._lowest = -1
-            return cast("_T", self._cut_short[key, left])
-        outer, self._lowest = self._lowest, left
-        answer = compute(*arguments)
-        if self._lowest < 0:
-            self._cut_short[key, left] = answer
         else:
-            self._complete[key] = answer, left - self._lowest
-        self._lowest = min(self._lowest, outer)
-        return answer
+            outer, self._lowest = self._lowest, left
+            answer, ground = self._traced(compute, *arguments)
+            if self._lowest < 0:
+                self._cut_short[key, left] = answer, ground
+            else:
+                self._complete[key] = answer, ground, left - self._lowest
+            self._lowest = min(self._lowest, outer)
+        self._rest_on(ground)
+        return cast("_T", answer)

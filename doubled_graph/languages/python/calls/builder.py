@@ -106,7 +106,8 @@ class Builder:
         self.current[name] = ref
 
     def store(self, name: str, writer: Builder, ref: Ref) -> None:
-        self.body.stores.setdefault(name, []).append((writer.index, ref))
+        self.body.stores.setdefault(name, []).append((writer.index, len(writer.body.stored)))
+        writer.body.stored.append(ref)
 
     def holder_of(self, name: str) -> Builder:
         """The enclosing scope that has bound this name so far, or else the module."""

@@ -40,7 +40,7 @@ class Evaluator:
         self.files, self.names, self.hierarchy = files, names, hierarchy
         self.searches = searches
         """Whether it looks through the repository for a parameter's callers or a value's shape."""
-        self.budget = Budget()
+        self.budget = Budget(files.sources.grounds)
 
     def value(self, scope: Scope, ref: p.Ref) -> Values:
         return _CONSTANTS[ref] if ref < 0 else self.budget.remember(_evaluate, self, scope, ref)
@@ -236,7 +236,7 @@ def _fitting(
     if len(paths) > _MOST_FILES_FOR_SHAPE:
         return v.NONE
     files = ev.files.load(path for path in paths if in_sample or not ev.files.is_sample(path))
-    owners = [cls for file in files for cls in file.classes if _has(cls, rarest)]
+    owners = [cls for file in files for cls in file.classes() if _has(cls, rarest)]
     family = (below for cls in owners for below in (cls, *ev.hierarchy.descendants(cls)))
     fitting = {cls for cls in family if all(_inherits(ev, cls, name) for name in used)}
     tops = [cls for cls in fitting if fitting.isdisjoint(ev.hierarchy.classes(cls)[1:])]

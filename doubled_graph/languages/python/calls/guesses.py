@@ -34,7 +34,7 @@ class _Question(Struct, frozen=True):
 class Guesses:
     def __init__(self, evaluator: Evaluator) -> None:
         self._ev = evaluator
-        self._answers: dict[_Question, list[Scope]] = {}
+        self._answers = evaluator.files.remembered(self._answer)
 
     def candidates(self, scope: Scope, site: p.Site, spelling: str) -> list[Scope]:
         node, path = scope.node(site.node), scope.file.path
@@ -52,9 +52,7 @@ class Guesses:
             positional=len(call.positional) if call and not call.spread else None,
             keywords=frozenset(call.keywords if call else ()),
         )
-        if question not in self._answers:
-            self._answers[question] = self._answer(question)
-        return self._answers[question]
+        return self._answers(question)
 
     def _answer(self, question: _Question) -> list[Scope]:
         with_samples = question.sample_folder is not None

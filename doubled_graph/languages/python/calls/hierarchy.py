@@ -33,21 +33,16 @@ class Hierarchy:
     def __init__(self, files: Files, names: Names) -> None:
         self._files, self._names = files, names
         self._index = BaseIndex(files)
-        self._bases: dict[Scope, list[tuple[Ancestor, p.Ref]]] = {}
-        self._orders: dict[Scope, tuple[Ancestor, ...]] = {}
-        self._children: dict[tuple[Scope, bool], list[Scope]] = {}
-        self._descendants: dict[tuple[Scope, bool], list[Scope]] = {}
-        self._reaching: dict[Scope, list[Scope]] = {}
-        self._added: dict[Scope, dict[str, list[Scope]]] = {}
+        self.bases = files.remembered(self._bases)
+        self.order = files.remembered(self._order)
+        self.reaching = files.remembered(self._reaching)
+        self._children_of = files.remembered(self._children)
+        self._below = files.remembered(self._descendants)
+        self._added_below = files.remembered(self._added)
 
-    def bases(self, cls: Scope) -> list[tuple[Ancestor, p.Ref]]:
-        if cls not in self._bases:
-            self._bases[cls] = [
-                (base, ref)
-                for spelled, ref in cls.body.bases
-                for base in self._base(cls, spelled, ref)
-            ]
-        return self._bases[cls]
+    def _bases(self, cls: Scope) -> list[tuple[Ancestor, p.Ref]]:
+        written = cls.body.bases
+        return [(base, ref) for spelled, ref in written for base in self._base(cls, spelled, ref)]
 
     def _base(self, cls: Scope, spelled: str, ref: p.Ref) -> Iterable[Ancestor]:
         node = cls.parent.node(ref)
@@ -66,10 +61,8 @@ class Hierarchy:
     def _is_alias(self, spelled: str, base: Scope, cls: Scope) -> bool:
         return spelled in self._index.spellings(base.name, cls.file.is_sample)
 
-    def order(self, cls: Scope) -> tuple[Ancestor, ...]:
-        if cls not in self._orders:
-            self._orders[cls] = self._linearised(cls, (), {})
-        return self._orders[cls]
+    def _order(self, cls: Scope) -> tuple[Ancestor, ...]:
+        return self._linearised(cls, (), {})
 
     def _linearised(
         self, cls: Scope, below: tuple[Scope, ...], seen: dict[Scope, tuple[Ancestor, ...]]
@@ -89,38 +82,38 @@ class Hierarchy:
 
     def descendants(self, cls: Scope, *, with_samples: bool = False) -> list[Scope]:
         """Tests and examples extend only their own kind, unless they are asked for."""
-        samples = with_samples or cls.file.is_sample
-        if (cls, samples) not in self._descendants:
-            found, level = {cls: None}, [cls]
-            while level:
-                self._files.load(self._index.deriving([c.name for c in level], samples))
-                children = (child for c in level for child in self._children_of(c, samples))
-                level = [child for child in dict.fromkeys(children) if child not in found]
-                found.update(dict.fromkeys(level))
-            self._descendants[cls, samples] = list(found)[1:]
-        return self._descendants[cls, samples]
+        return self._below(cls, with_samples or cls.file.is_sample)
 
-    def _children_of(self, cls: Scope, samples: bool) -> list[Scope]:
-        if (cls, samples) not in self._children:
-            spellings = self._index.spellings(cls.name, samples)
-            self._children[cls, samples] = [
-                other
-                for file in self._files.load(self._index.deriving([cls.name], samples))
-                for other in file.deriving_from(spellings)
-                if any(base is cls for base, _ in self.bases(other))
-            ]
-        return self._children[cls, samples]
+    def _descendants(self, cls: Scope, samples: bool) -> list[Scope]:
+        found, level = {cls: None}, [cls]
+        while level:
+            self._index.preload(names := [each.name for each in level], samples)
+            self._files.load(self._index.deriving(names, samples))
+            children = (child for c in level for child in self._children_of(c, samples))
+            level = [child for child in dict.fromkeys(children) if child not in found]
+            found.update(dict.fromkeys(level))
+        return list(found)[1:]
+
+    def _children(self, cls: Scope, samples: bool) -> list[Scope]:
+        spellings = self._index.spellings(cls.name, samples)
+        return [
+            other
+            for file in self._files.load(self._index.deriving([cls.name], samples))
+            for other in file.deriving_from(spellings)
+            if any(base is cls for base, _ in self.bases(other))
+        ]
 
     def added_below(self, cls: Scope, name: str) -> list[Scope]:
         """The subclasses, and their other bases, that define or assign a name."""
-        if cls not in self._added:
-            own, added = set(self.order(cls)), defaultdict(list)
-            relatives = (other for below in self.descendants(cls) for other in self.classes(below))
-            for other in dict.fromkeys(relatives):
-                for member in () if other in own else {*other.body.names, *other.body.stores}:
-                    added[member].append(other)
-            self._added[cls] = added
-        return self._added[cls].get(name, [])
+        return self._added_below(cls).get(name, [])
+
+    def _added(self, cls: Scope) -> dict[str, list[Scope]]:
+        own, added = set(self.order(cls)), defaultdict(list)
+        relatives = (other for below in self.descendants(cls) for other in self.classes(below))
+        for other in dict.fromkeys(relatives):
+            for member in () if other in own else {*other.body.names, *other.body.stores}:
+                added[member].append(other)
+        return added
 
     def definer(self, order: Sequence[Ancestor], name: str) -> Ancestor | None:
         """The first that is known to have the name in its class body."""
@@ -149,14 +142,11 @@ class Hierarchy:
             cls for cls in family if self.definer(self.order(cls), method.name) is method.parent
         ]
 
-    def reaching(self, method: Scope) -> list[Scope]:
+    def _reaching(self, method: Scope) -> list[Scope]:
         """The classes whose name, or whose objects, may run a method without spelling it."""
-        if method not in self._reaching:
-            is_implicit = method.is_method and method.name in (*CONSTRUCTORS, "__call__")
-            heirs = self.heirs(method, with_samples=True) if is_implicit else []
-            related = (above for cls in heirs for above in self.classes(cls))
-            self._reaching[method] = list(dict.fromkeys(related))
-        return self._reaching[method]
+        is_implicit = method.is_method and method.name in (*CONSTRUCTORS, "__call__")
+        heirs = self.heirs(method, with_samples=True) if is_implicit else []
+        return list(dict.fromkeys(above for cls in heirs for above in self.classes(cls)))
 
     def constructors(self, cls: Scope) -> list[Scope]:
         owners = ((self.definer(self.order(cls), name), name) for name in CONSTRUCTORS)

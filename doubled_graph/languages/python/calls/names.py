@@ -36,31 +36,29 @@ class Names:
 
     def __init__(self, files: Files, modules: Modules) -> None:
         self._files, self._modules = files, modules
-        self._origins: dict[tuple[Scope, p.Ref], tuple[Origin, ...]] = {}
-        self._members: dict[tuple[Module, str], tuple[Origin, ...]] = {}
-        self._globals: dict[tuple[Scope, str], tuple[Origin, ...]] = {}
+        self.member = files.remembered(self._whole_member)
+        self._of_name = files.remembered(self._whole_name)
+        self._of_expression = files.remembered(self._whole_expression)
 
     def origins(self, scope: Scope, ref: p.Ref) -> tuple[Origin, ...]:
         """Stops at the first variable."""
         node = scope.node(ref)
         if isinstance(node, p.Name):
-            key = (holder_of(scope, node.name), node.name)
-            if key not in self._globals:
-                self._globals[key] = tuple(dict.fromkeys(self._name(*key, frozenset())))
-            return self._globals[key]
+            return self._of_name(holder_of(scope, node.name), node.name)
         while isinstance(node, p.Attribute):
             node = scope.node(node.of)
         if isinstance(node, p.Argument | p.Call):  # most of all expressions
             return (Later(scope, ref),)
-        if (scope, ref) not in self._origins:
-            self._origins[scope, ref] = tuple(dict.fromkeys(self._follow(scope, ref, frozenset())))
-        return self._origins[scope, ref]
+        return self._of_expression(scope, ref)
 
-    def member(self, module: Module, name: str) -> tuple[Origin, ...]:
-        if (module, name) not in self._members:
-            found = dict.fromkeys(self._member(module, name, frozenset()))
-            self._members[module, name] = tuple(found) or (UNKNOWN,)
-        return self._members[module, name]
+    def _whole_name(self, holder: Scope, name: str) -> tuple[Origin, ...]:
+        return tuple(dict.fromkeys(self._name(holder, name, frozenset())))
+
+    def _whole_expression(self, scope: Scope, ref: p.Ref) -> tuple[Origin, ...]:
+        return tuple(dict.fromkeys(self._follow(scope, ref, frozenset())))
+
+    def _whole_member(self, module: Module, name: str) -> tuple[Origin, ...]:
+        return tuple(dict.fromkeys(self._member(module, name, frozenset()))) or (UNKNOWN,)
 
     def variables(self, scope: Scope, ref: p.Ref) -> list[Symbol]:
         places = (origin for origin in self.origins(scope, ref) if isinstance(origin, Later))

@@ -8,8 +8,10 @@
 # START_MODULE_MAP
 #   header, named, derived, classes - one scope, and the places of some
 #   spellings, sites, line - the names that are used, and where one is
+#   moved_lines - where an edit has left them
 # END_MODULE_MAP
 
+from collections import Counter
 from functools import lru_cache
 
 from msgspec import Raw, msgpack
@@ -47,6 +49,16 @@ def sites(encoded: bytes, spelling: str) -> Raw | None:
 
 def line(encoded: bytes, spelling: str, number: int) -> int:
     return _decode_lines(_program(encoded).lines[spelling])[number]
+
+
+def moved_lines(before: bytes, after: bytes) -> dict[int, int]:
+    """Only sites that are as they were can be in an answer that still holds."""
+    old, new = _program(before), _program(after)
+    kept = (spelling for spelling, found in old.sites.items() if new.sites.get(spelling) == found)
+    lines = ((_decode_lines(old.lines[each]), _decode_lines(new.lines[each])) for each in kept)
+    pairs = {pair for both in lines for pair in zip(*both, strict=True)}
+    ways = Counter(line for line, _ in pairs)
+    return {line: moved for line, moved in pairs if ways[line] == 1}
 
 
 @lru_cache(maxsize=2000)

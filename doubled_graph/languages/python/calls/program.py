@@ -171,8 +171,10 @@ class Body(_Compact):
     nodes: list[Node] = []
     names: dict[str, Ref] = {}
     """What a module or class ends up with; for a function, all that a name is ever given."""
-    stores: dict[str, list[tuple[int, Ref]]] = {}
-    """(scope, value) assigned from inner functions: a class's `self.x`, or a `global x`."""
+    stores: dict[str, list[tuple[int, int]]] = {}
+    """Assigned from inner functions, as `self.x` or a `global x`: a scope, and its `stored`."""
+    stored: list[Ref] = []
+    """Kept here, so that an edit to a method leaves the body of its class as it was."""
     stars: list[str] = []
     formals: list[Formal] = []
     returned: Ref = NOTHING
@@ -200,7 +202,9 @@ Role = Literal["calls", "references", "inherits", "decorates", "implies", "carri
 """`implies` is a call that syntax makes, as `with` does. `carries` only hands a value on."""
 
 
-class Site(_Compact):
+class Site(_Compact, eq=False):
+    """A file keeps one object for each, so they compare by identity."""
+
     scope: int
     node: Ref
     number: int

@@ -10,6 +10,7 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from doubled_graph.languages.facts import Symbol, Use
@@ -21,7 +22,7 @@ from doubled_graph.languages.python.calls.edges import Lead, Leads
 from doubled_graph.languages.python.calls.evaluator import Evaluators
 from doubled_graph.languages.python.calls.hierarchy import CONSTRUCTORS
 from doubled_graph.languages.python.calls.scopes import CallSite, File, Files, Scope
-from doubled_graph.languages.python.calls.spellings import Spellings
+from doubled_graph.languages.python.calls.spellings import Spelling, Spellings
 from doubled_graph.languages.python.modules import Modules
 from doubled_graph.languages.table import language_name
 
@@ -37,7 +38,9 @@ class Calls:
         self._evaluators = Evaluators(self._files, modules)
         self._leads = {ev: Leads(ev) for ev in (self._evaluators.thorough, self._evaluators.quick)}
         self._spellings = Spellings(self._evaluators)
-        self._found: dict[int, dict[Symbol, list[Lead]]] = {}
+        self._leads_of = self._files.remembered(self._leads_by_target)
+        self._sites_by_target = self._files.remembered(self._resolved_sites)
+        self._open_sites = self._files.remembered(self._unsure_sites)
 
     def uses_in(self, path: str) -> Sequence[Use]:
         file = self._files.get(path)
@@ -52,9 +55,10 @@ class Calls:
     def uses_of(self, target: Symbol) -> Sequence[Use]:
         objects = target.name.endswith(".__call__")
         sites = {
-            id(site): (scope, site, spelling)
+            site: (scope, site, spelling[0])
             for named in self._names_for(target)
-            for scope, site, spelling in self._spellings.sites(named, objects=objects)
+            for spelling in self._spellings.of(named, objects=objects)
+            for scope, site in self._sites_by_target(spelling).get(target, ())
         }
         return sorted(use for site in sites.values() for use in self._uses(*site, target))
 
@@ -92,6 +96,14 @@ class Calls:
     def _unknown_calls(self, name: str, target: Symbol) -> Iterator[tuple[Scope, p.Site]]:
         """A method may also be taken from its object here, and called somewhere else."""
         is_method = any(s.is_method and s.name == name for s in self._scopes(target))
+        sites = self._open_sites(name, is_method)
+        return ((scope, site) for scope, site, leads in sites if target not in leads)
+
+    def _unsure_sites(
+        self, name: str, is_method: bool
+    ) -> list[tuple[Scope, p.Site, Collection[Symbol]]]:
+        """Each with the targets that it is known to have."""
+        found: list[tuple[Scope, p.Site, Collection[Symbol]]] = []
         for scope, site in self._files.sites(name, self._files.mentioning(name)):
             finder = self._finder(name)
             if isinstance(scope.node(site.node), p.Call | p.Index):
@@ -104,9 +116,16 @@ class Calls:
             if not is_open:
                 continue
             leads = self._leads_of(scope, site, name)
-            is_guessed = any(lead.confidence == "guess" for to in leads.values() for lead in to)
-            if target not in leads and not is_guessed:
-                yield scope, site
+            if not any(lead.confidence == "guess" for to in leads.values() for lead in to):
+                found.append((scope, site, leads))
+        return found
+
+    def _resolved_sites(self, spelling: Spelling) -> dict[Symbol, list[tuple[Scope, p.Site]]]:
+        found = defaultdict(list)
+        for scope, site in self._spellings.sites(spelling):
+            for target in self._leads_of(scope, site, spelling[0]):
+                found[target].append((scope, site))
+        return found
 
     def _computed_names(self, name: str) -> Iterator[tuple[Scope, p.Site]]:
         """`getattr(x, "visit_" + kind)` may mean any name that starts so."""
@@ -115,9 +134,7 @@ class Calls:
             yield from self._files.sites(f"{prefix}*", self._files.mentioning(prefix))
 
     def _is_python(self, target: Symbol) -> bool:
-        return (
-            language_name(target.file) == "python" and target.file in self._files.sources.snapshot
-        )
+        return language_name(target.file) == "python" and self._files.sources.has(target.file)
 
     def _names_for(self, target: Symbol) -> Iterator[Scope | Symbol]:
         """All that a site may name to reach the target: for a constructor, also the classes."""
@@ -130,15 +147,14 @@ class Calls:
             yield scope
             yield from self._evaluators.hierarchy.reaching(scope)
 
-    def _leads_of(self, scope: Scope, site: p.Site, spelling: str) -> dict[Symbol, list[Lead]]:
-        """A file keeps its sites, so their ids are stable."""
-        if id(site) not in self._found:
-            found: dict[Symbol, list[Lead]] = {}
-            for lead in self._finder(spelling).of(scope, site, spelling):
-                if lead.confidence == "exact" or self._sees(scope.file, lead.target.file):
-                    found.setdefault(lead.target, []).append(lead)
-            self._found[id(site)] = found
-        return self._found[id(site)]
+    def _leads_by_target(
+        self, scope: Scope, site: p.Site, spelling: str
+    ) -> dict[Symbol, list[Lead]]:
+        found: dict[Symbol, list[Lead]] = {}
+        for lead in self._finder(spelling).of(scope, site, spelling):
+            if lead.confidence == "exact" or self._sees(scope.file, lead.target.file):
+                found.setdefault(lead.target, []).append(lead)
+        return found
 
     def _finder(self, spelling: str) -> Leads:
         return self._leads[self._evaluators.for_name(spelling)]

@@ -75,7 +75,8 @@ class Scope:
         return ref
 
     def stores(self, name: str) -> list[tuple[Scope, p.Ref]]:
-        return [(self.file.scope(at), ref) for at, ref in self.body.stores.get(name, ())]
+        writers = ((self.file.scope(at), place) for at, place in self.body.stores.get(name, ()))
+        return [(writer, writer.body.stored[place]) for writer, place in writers]
 
 
 class CallSite:
@@ -104,27 +105,25 @@ class File:
 
     def __init__(self, path: str, sources: Sources, *, is_sample: bool) -> None:
         self.path, self.is_sample, self._sources = path, is_sample, sources
-        self._scopes: dict[int, Scope] = {}
-        self._sites: dict[str, list[p.Site]] = {}
+        remembered = sources.grounds.remembered
+        self.scope = remembered(self._scope)
+        self.sites = remembered(self._sites)
 
-    def scope(self, index: int) -> Scope:
-        if index not in self._scopes:
-            self._scopes[index] = Scope(self, self._part(parts.header, index))
-        return self._scopes[index]
+    def _scope(self, index: int) -> Scope:
+        return Scope(self, self._part(parts.header, index))
 
     def spellings(self) -> list[str]:
         return self._part(parts.spellings)
 
-    def sites(self, spelling: str) -> list[p.Site]:
-        if spelling not in self._sites:
-            encoded = self._part(parts.sites, spelling)
-            self._sites[spelling] = _decode_sites(encoded) if encoded else []
-            for site in self._sites[spelling]:
-                site.spelling = spelling
-        return self._sites[spelling]
+    def _sites(self, spelling: str) -> list[p.Site]:
+        encoded = self._part(parts.sites, spelling)
+        sites = _decode_sites(encoded) if encoded else []
+        for site in sites:
+            site.spelling = spelling
+        return sites
 
     def line_of(self, site: p.Site) -> int:
-        return self._part(parts.line, site.spelling, site.number)
+        return self._sources.line(self.path, parts.line, site.spelling, site.number)
 
     def named(self, name: str) -> list[Scope]:
         return list(map(self.scope, self._part(parts.named, name)))
@@ -133,7 +132,6 @@ class File:
         indexes = {index for name in spellings for index in self._part(parts.derived, name)}
         return [self.scope(index) for index in sorted(indexes)]
 
-    @cached_property
     def classes(self) -> list[Scope]:
         return list(map(self.scope, self._part(parts.classes)))
 
@@ -145,7 +143,8 @@ class Files:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         self._files: dict[str, File] = {}
-        self._defining: dict[tuple[str, bool], list[Scope]] = {}
+        self.remembered = sources.grounds.remembered
+        self._defining = self.remembered(self._named)
         self._samples: dict[str, bool] = {}
 
     def get(self, path: str) -> File:
@@ -170,15 +169,13 @@ class Files:
 
     def defining(self, name: str, *, with_samples: bool) -> list[Scope]:
         """Every class and function of this name."""
-        if (name, with_samples) not in self._defining:
-            paths = (
-                path for path in self.mentioning(name) if with_samples or not self.is_sample(path)
-            )
-            found = [scope for file in self.load(paths) for scope in file.named(name)]
-            self._defining[name, with_samples] = found
-        return self._defining[name, with_samples]
+        return self._defining(name, with_samples)
+
+    def _named(self, name: str, with_samples: bool) -> list[Scope]:
+        paths = (path for path in self.mentioning(name) if with_samples or not self.is_sample(path))
+        return [scope for file in self.load(paths) for scope in file.named(name)]
 
     def is_sample(self, path: str) -> bool:
         if path not in self._samples:
-            self._samples[path] = is_sample(path, self.sources.snapshot)
+            self._samples[path] = self.sources.of_paths(is_sample, path)
         return self._samples[path]
