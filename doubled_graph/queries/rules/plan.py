@@ -68,12 +68,13 @@ def plan_rules(project: Project, name: str | None = None) -> Plans:
 
 
 def plan_cycles(project: Project) -> Plan:
-    return _Planner(architecture_of(project)).for_modules(None)
+    """No step is called `movable`: finding that out takes most of a plan's time."""
+    return _Planner(architecture_of(project), tries_moving=False).for_modules(None)
 
 
 class _Planner:
-    def __init__(self, state: Architecture) -> None:
-        self._state, self._project = state, state.project
+    def __init__(self, state: Architecture, *, tries_moving: bool = True) -> None:
+        self._state, self._project, self._tries_moving = state, state.project, tries_moving
         self._lines = cache(state.project.lines)
 
     def for_rule(self, rule: ArchitectureRule) -> Plan:
@@ -132,7 +133,7 @@ class _Planner:
             "mentions": self._mentions(uses),
             "type_only": all(use.type_only for use in uses),
             "deferred": all(use.deferred for use in uses),
-            "movable": bool(names) and all(movable),
+            "movable": self._tries_moving and bool(names) and all(movable),
         }
 
     def _names(self, uses: list[Use]) -> list[str]:
