@@ -42,6 +42,8 @@ def test_layers_are_bands_and_debt_is_the_arrow_that_climbs(repo, show):
         "db/pool.py:1 → ui/cart.py",
         "db/report.py:1 → ui/menu.py",
     ]
+    reader.search("report.py down").follow("report.py", "section:has-text('against a rule')")
+    assert compact(reader.text(".marked")) == "db/report.py:1 → ui/menu.py"
 
 
 @pytest.mark.parametrize(

@@ -37,18 +37,21 @@ def dependency_rows(project: Project, base: Project, graph: Overlay) -> list[dic
     for pair, requests in _requests(project, graph).items():
         rows.setdefault(pair, here.describe(Edge(*pair)) | {"state": "requests"})
         rows[pair]["requests"] = requests
-    cuts = _cuts(project)
-    # A loop that holds no other cut shows why this one is needed.
-    kept = [pair for pair in project.running_dependencies() if pair not in cuts]
+    cyclic = [(edge.user, edge.used) for edge in graph.edges if edge.cycle]
+    cuts = _cuts(project, cyclic)
+    kept = [pair for pair in cyclic if pair not in cuts]
     for (user, used), steps in cuts.items():
-        rows[user, used]["cut"] = {"steps": steps, "wayBack": shortest_path(kept, used, user)}
+        # A loop that holds no other cut shows why this one is needed. Only where a file has
+        # several owners can there be none.
+        way_back = shortest_path(kept, used, user) or shortest_path(cyclic, used, user)
+        rows[user, used]["cut"] = {"steps": steps, "wayBack": way_back}
     return list(rows.values())
 
 
-def _cuts(project: Project) -> dict[_Pair, list[Step]]:
+def _cuts(project: Project, cyclic: list[_Pair]) -> dict[_Pair, list[Step]]:
     steps = {(step["file"], step["target"]): step for step in plan_cycles(project)["steps"]}
     counts_types, cuts = project.settings.type_only_cycles, {}
-    for pair in project.running_dependencies():
+    for pair in cyclic:
         uses = project.module_dependencies[pair]
         ends = {(path, use.target) for path, use in uses if counts_types or not use.type_only}
         if ends <= steps.keys():

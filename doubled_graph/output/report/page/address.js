@@ -35,6 +35,7 @@ const stageAddress = () => Object.fromEntries(STAGE_KEYS.map((key) => [key, here
 const placeAddress = (place) =>
   place.module ? { module: place.key } : { view: "map", in: place.key };
 const cutAddress = (edge) => ({ view: "cycles", cut: pairOf(edge.user, edge.used) });
+const ruleAddress = (rule) => ({ view: "rules", rule: rule.name });
 const findingAddress = (finding) => ({ view: "findings", mark: finding.id });
 
 /** A picture that is sure to hold this dependency. */

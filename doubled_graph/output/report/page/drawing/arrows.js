@@ -67,9 +67,9 @@ function drawSign(text, { x, y }, attributes) {
 }
 
 /** The arrows must be in the document, to be measured. */
-function signsOf(arrows, boxes, lookOf) {
+function signsOf(arrows, layout, lookOf) {
   const signs = [];
-  const taken = [...boxes];
+  const taken = layout.rows.flatMap((row) => row.units.map((unit) => unit.box));
   const overlap = (a, b) =>
     Math.max(0, (a.width + b.width) / 2 + 2 - Math.abs(a.x - b.x)) *
     Math.max(0, (a.height + b.height) / 2 + 2 - Math.abs(a.y - b.y));
@@ -78,10 +78,15 @@ function signsOf(arrows, boxes, lookOf) {
     .map(([link, arrow]) => [link, arrow.querySelector(".line")]);
   // A short arrow has the least choice.
   for (const [link, line] of descending(signed, ([, each]) => -each.getTotalLength())) {
-    const length = line.getTotalLength();
+    const [length, width] = [line.getTotalLength(), signWidth(link.sign)];
     const spots = SIGN_PLACES.map((share) => {
       const { x, y } = line.getPointAtLength(share * length);
-      return { x, y, width: signWidth(link.sign), height: SIGN_HEIGHT };
+      return {
+        x: clamp(x, width / 2 + 2, layout.width - width / 2 - 2),
+        y,
+        width,
+        height: SIGN_HEIGHT,
+      };
     });
     const [spot] = descending(spots, (each) => -sum(taken, (other) => overlap(each, other)));
     taken.push(spot);

@@ -101,13 +101,7 @@ function drawPicture(container, picture) {
       inTurn.map((link) => [link, drawArrow(link, routes.get(link), lookOf(link))]),
     );
     fill(layer, [...arrows.values()]);
-    layer.append(
-      ...signsOf(
-        arrows,
-        units.map((unit) => unit.box),
-        lookOf,
-      ),
-    );
+    layer.append(...signsOf(arrows, layout, lookOf));
     const near = new Set([pointed, ...(lit ?? []).flatMap((link) => [link.from, link.to])]);
     for (const [unit, box] of boxes)
       box.classList.toggle("faded", Boolean(pointed) && !near.has(unit));

@@ -22,8 +22,7 @@ function ruleTag({ state, broken, debt }) {
   return broken ? tag("bad", `broken by ${number(broken)}`) : tag("warn", `debt ${number(debt)}`);
 }
 
-const ruleRow = (rule) =>
-  row({ view: "rules", rule: rule.name }, html("b", {}, rule.name), ruleTag(rule));
+const ruleRow = (rule) => row(ruleAddress(rule), html("b", {}, rule.name), ruleTag(rule));
 const urgentRules = descending(
   report.rules,
   (rule) => 4 * Boolean(rule.broken) + 2 * Boolean(rule.debt) + (rule.kind === "layers"),
@@ -61,46 +60,47 @@ function ruleLink(arrow, units) {
   };
 }
 
-function rulePicture(rule) {
+const ruleBoxKey = (box) => `${box.band + 1}:${box.name}`;
+
+function ruleUnits(rule) {
+  const byBand = groupBy(rule.boxes, (box) => box.band);
   // The band of a cycle is a folder, which its title names.
-  const alike = groupBy(rule.boxes, (box) => rule.kind === "acyclic" && box.band);
-  const names = [...alike.values()].flatMap((boxes) =>
-    withoutCommonStart(boxes.map((box) => box.name)),
-  );
-  const all = rule.boxes.map((box, at) => ({
-    key: `${box.band + 1}:${box.name}`,
+  const alike = rule.kind === "acyclic" ? [...byBand.values()] : [rule.boxes];
+  const names = alike.flatMap((boxes) => withoutCommonStart(boxes.map((box) => box.name)));
+  const addressOf = ({ name }) =>
+    (files.has(name) && { file: name }) || (modules.has(name) && { module: name });
+  return rule.boxes.map((box, at) => ({
+    key: ruleBoxKey(box),
     name: names[at].replace(/^package:/, ""),
     band: box.band,
     hint: box.name,
     note: box.name.startsWith("package:") ? "package" : box.files > 1 && plural(box.files, "file"),
-    look: classes(
-      "slim",
-      rule.kind === "layers" && sum(rule.boxes, (each) => each.band === box.band) === 1 && "layer",
-    ),
-    address: files.has(box.name)
-      ? { file: box.name }
-      : modules.has(box.name)
-        ? { module: box.name }
-        : null,
+    look: classes("slim", rule.kind === "layers" && byBand.get(box.band).length === 1 && "layer"),
+    address: addressOf(box) || null,
   }));
+}
+
+/** Of the units that no wrong arrow touches, a band shows only the first. */
+function ruleBands(rule, units, wrong) {
+  const involved = new Set(wrong.flatMap((link) => [link.from, link.to]));
+  return [...groupBy(units, (unit) => unit.band)].map(([at, own]) => {
+    const quiet = own.filter((unit) => !involved.has(unit));
+    const rest = new Set(quiet.length > MOST_QUIET_BOXES ? quiet.slice(MOST_QUIET_BOXES - 1) : []);
+    const more = rest.size ? [{ name: `and ${number(rest.size)} more`, look: "slim rest" }] : [];
+    return { title: rule.bands[at], units: [...own.filter((unit) => !rest.has(unit)), ...more] };
+  });
+}
+
+function rulePicture(rule) {
+  const all = ruleUnits(rule);
   const every = rule.arrows.map((arrow) => ruleLink(arrow, all));
+  const urgency = (link) => 1e6 * (link.state === "broken") + link.weight;
   const wrong = descending(
     every.filter((link) => link.isNotable),
-    (link) => 1e6 * (link.state === "broken") + link.weight,
+    urgency,
   );
-  const drawn = wrong.slice(0, MOST_RULE_ARROWS);
-  const involved = new Set(drawn.flatMap((link) => [link.from, link.to]));
-  const bands = [...groupBy(all, (unit) => unit.band)].map(([at, own]) => {
-    const quiet = own.filter((unit) => !involved.has(unit));
-    const rest = quiet.length > MOST_QUIET_BOXES ? quiet.slice(MOST_QUIET_BOXES - 1) : [];
-    const more = rest.length
-      ? [{ name: `and ${number(rest.length)} more`, look: "slim rest" }]
-      : [];
-    return {
-      title: rule.bands[at],
-      units: [...own.filter((unit) => !rest.includes(unit)), ...more],
-    };
-  });
+  const drawn = wrong.filter((link, at) => at < MOST_RULE_ARROWS || isChosen(link));
+  const bands = ruleBands(rule, all, drawn);
   const units = bands.flatMap((band) => band.units);
   const isShown = (link) => !link.isNotable && units.includes(link.from) && units.includes(link.to);
   // Between neighbouring layers, the allowed arrows show the direction; more would hide the debt.
@@ -131,7 +131,7 @@ function rulesView() {
       ` ${plural(picture.leftOut, "smaller arrow")} did not fit; the plan covers them.`,
   ];
   return pictureView(picture, caption, {
-    trail: [{ name: "Rules" }, { name: rule.name, address: { view: "rules", rule: rule.name } }],
+    trail: [{ name: "Rules" }, { name: rule.name, address: ruleAddress(rule) }],
     panel: () => rulePanel(rule),
   });
 }
@@ -197,6 +197,6 @@ function ruleArrowPanel(link) {
   return [
     html("h2", {}, arrowText(link.from.name, link.to.name)),
     muted("The rule forbids these imports. Those that are recorded as debt do not block."),
-    listSection("Imports", link.wrong, wrongImportRow, { shown: 16 }),
+    listSection("Imports", link.wrong, wrongImportRow, { shown: 16, markOf: stepMark }),
   ];
 }

@@ -71,10 +71,31 @@ const stepResult = (address, reason) => (step) =>
     step.names,
   );
 
+function resultsOfRule(rule) {
+  const wrongImports = ({ from, to, wrong }) => {
+    const arrow = {
+      ...ruleAddress(rule),
+      from: ruleBoxKey(rule.boxes[from]),
+      to: ruleBoxKey(rule.boxes[to]),
+    };
+    return wrong.map((each) =>
+      result(
+        "Imports against a rule",
+        placeText(each),
+        { ...arrow, mark: stepMark(each) },
+        dotted(each.target, rule.name),
+      ),
+    );
+  };
+  return [
+    ...rule.steps.map(stepResult(ruleAddress(rule), rule.name)),
+    ...rule.arrows.flatMap(wrongImports),
+  ];
+}
+
 let searchIndex = null;
 
 function buildSearchIndex() {
-  const ruleAddress = (rule) => ({ view: "rules", rule: rule.name });
   const entryAddress = ({ id, modules: [first] }) =>
     modules.has(first) ? { module: first, mark: id } : { view: "map", mark: id };
   const results = [
@@ -118,11 +139,11 @@ function buildSearchIndex() {
     ),
     report.warnings.map((text) => result("Warnings", text, { view: "map", mark: text })),
     report.edges.flatMap(resultsOfEdge),
-    report.rules.flatMap((rule) => rule.steps.map(stepResult(ruleAddress(rule), rule.name))),
+    report.rules.flatMap(resultsOfRule),
   ].flat();
   return results.map((each) => ({
     ...each,
-    haystack: [each.title, ...each.texts].join("\n").toLowerCase(),
+    haystack: [each.title, ...each.texts].join("\n").toLowerCase().replaceAll("\\", "/"),
   }));
 }
 
@@ -130,8 +151,9 @@ function buildSearchIndex() {
 function wordsOf(query) {
   const asPath = (word) =>
     word
-      .replace(/^\.[/\\]/, "")
-      .replace(/(?<=\w)\\(?=\w)/g, "/")
+      .replaceAll("\\", "/")
+      .replace(/^\.\//, "")
+
       .replace(/(:\d+)(:\d+)?:?$/, "$1");
   return query.toLowerCase().split(/\s+/).map(asPath).filter(Boolean);
 }
@@ -142,7 +164,7 @@ function filesNamed(words) {
   if (!path) return [];
   const isMeant = (own) => path.endsWith(`/${own}`) || (line && `/${own}`.endsWith(`/${path}`));
   return report.files
-    .filter((file) => isMeant(file.path.toLowerCase()) && !(!line && files.has(path)))
+    .filter((file) => isMeant(file.path.toLowerCase()))
     .map((file) =>
       result(
         "Files",
