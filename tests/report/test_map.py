@@ -20,7 +20,7 @@ def test_it_opens_on_the_parts_and_goes_down_to_a_file(folder, show):
     assert reader.labels('.card:has([data-key="back end"]) .chip') == ["M-API", "M-STORE"]
     assert reader.arrows == ["front end → back end: HTTP requests"]
     reader.arrow("front end")
-    assert "web/client/orders.ts:2 GET /api/orders" in reader.panel.replace("/ ", "/")
+    assert "web/client/orders.ts:2 GET /api/orders" in reader.panel
 
     reader.open("back end")
     assert reader.arrows == ["M-API → M-STORE: declared and used"]

@@ -5,13 +5,9 @@ import re
 import pytest
 
 from tests.report.projects import large, of_imports
-from tests.shop import Shop
+from tests.shop import CODE, Shop
 
 LAYERS = ("--kind", "layers", "--layers", "ui", "tax", "db")
-
-
-def compact(text):
-    return text.replace("/ ", "/")
 
 
 def test_layers_are_bands_and_debt_is_the_arrow_that_climbs(repo, show):
@@ -34,16 +30,14 @@ def test_layers_are_bands_and_debt_is_the_arrow_that_climbs(repo, show):
 
     steps = shop.do("rules", "plan", "down", "--json").json["plans"][0]["steps"]
     shown = reader.texts("#panel section:has(h3:has-text('The plan')) .step")
-    assert [compact(text).split()[0] for text in shown] == [
-        f"{s['file']}:{s['line']}" for s in steps
-    ]
+    assert [text.split()[0] for text in shown] == [f"{s['file']}:{s['line']}" for s in steps]
     assert "show · used on 2 lines · could be moved" in " ".join(shown)
-    assert list(map(compact, reader.arrow("db → ui").texts("#panel .step"))) == [
+    assert reader.arrow("db → ui").texts("#panel .step") == [
         "db/pool.py:1 → ui/cart.py",
         "db/report.py:1 → ui/menu.py",
     ]
     reader.search("report.py down").follow("report.py", "section:has-text('against a rule')")
-    assert compact(reader.text(".marked")) == "db/report.py:1 → ui/menu.py"
+    assert reader.text(".marked") == "db/report.py:1 → ui/menu.py"
 
 
 @pytest.mark.parametrize(
@@ -104,6 +98,14 @@ def test_a_branch_that_breaks_a_rule_over_a_declared_dependency_opens_on_it(repo
     reader = show(shop, "--scope", "branch")
     assert reader.arrows == ["M-UI → M-TAX: breaks a rule"]
     assert "ui/menu.py may not use tax/rates.py" in reader.arrow("M-UI").panel
+
+
+def test_rules_are_drawn_and_checked_where_no_module_is_declared(repo, show):
+    shop = Shop(repo.root).write(CODE)
+    shop.do("rules", "add", "down", *LAYERS, "--why", "So.")
+    reader = show(shop.cross("db/pool.py", "import ui.cart"))
+    assert "Proposed modules Blocked by 1 finding" in reader.text("header")
+    assert "db → ui: 1 forbidden" in reader.tab("rules").arrows
 
 
 def test_missing_and_unreadable_rules_are_said(repo, show):

@@ -1,7 +1,8 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: Gathers what the report shows.
 #   SCOPE: Only from the snapshot being judged: nothing of the conversation log or of any session.
-#   DEPENDS: M-ADOPTION, M-CHECKING, M-CORE, M-GOVERNANCE, M-PROJECT, M-QUERIES, M-RULES
+#   DEPENDS: M-ADOPTION, M-ARCHITECTURE, M-CHECKING, M-CORE, M-GOVERNANCE, M-PROJECT, M-QUERIES,
+#     M-RULES
 #   LINKS: M-REPORT
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
@@ -10,6 +11,7 @@
 
 from typing import Any
 
+from doubled_graph.architecture.model import has_rules
 from doubled_graph.checking.policy import Verdict
 from doubled_graph.checking.remedies import remedies
 from doubled_graph.checking.results import verdict_result
@@ -27,30 +29,32 @@ from doubled_graph.version import __version__
 
 
 def report_contents(scope: Scope) -> dict[str, Any]:
-    """Without `.grace/`, it shows the modules that `setup` would propose."""
+    """Where none are declared, it shows the modules that `setup` would propose."""
     project = Project(scope.repository, scope.result)
     if project.declared.exists or scope.bases:
         return _contents(judge(scope))
     from doubled_graph.adoption.setup import with_proposed_modules
 
-    project = with_proposed_modules(project)
+    proposal = with_proposed_modules(project)
+    if has_rules(project.snapshot):
+        return _contents(judge(scope), proposal)
     warnings = [
         f"{path}:{problem.line}: not fully analysed: {problem.message}"
-        for path, problem in project.unanalysed()
+        for path, problem in proposal.unanalysed()
     ]
-    return _contents(Report(scope, project, [], warnings), proposed=True)
+    return _contents(Report(scope, proposal, [], warnings), proposal)
 
 
-def _contents(report: Report, *, proposed: bool = False) -> dict[str, Any]:
-    project, scope = report.project, report.scope
+def _contents(report: Report, proposal: Project | None = None) -> dict[str, Any]:
+    project, scope = proposal or report.project, report.scope
     project.require_graph()
-    graph = proposed_overlay(project) if proposed else overlay(project, scope)
+    graph = proposed_overlay(project) if proposal else overlay(project, scope)
     base = project.beside(scope.bases[0]) if scope.bases else project
     changed = set(scope.changed_paths() if scope.bases else ())
     return {
         "name": project_name(project),
         "version": __version__,
-        "phase": None if proposed else project.settings.phase,
+        "phase": None if proposal else project.settings.phase,
         "scope": scope.name,
         "base": scope.bases[0].label if scope.bases else None,
         "changedFiles": len(changed),

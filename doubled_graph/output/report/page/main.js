@@ -51,7 +51,8 @@ function drawHeading() {
   fill(
     byId("heading"),
     html("h1", {}, report.name),
-    report.phase ? verdict : tag("plain", "Proposed modules"),
+    !report.phase && tag("plain", "Proposed modules"),
+    wasChecked && verdict,
     waiting.length > 0 &&
       anchor("tag warn", findingAddress(waiting[0]), `${number(waiting.length)} to do`),
     muted(dotted(...facts)),

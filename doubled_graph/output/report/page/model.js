@@ -19,6 +19,7 @@ const report = JSON.parse(byId("data").textContent, spellOutBytes);
 const modules = new Map(report.modules.map((module) => [module.id, module]));
 const files = new Map(report.files.map((file) => [file.path, file]));
 const rules = new Map(report.rules.map((rule) => [rule.name, rule]));
+const wasChecked = Boolean(report.phase || report.rules.length || report.findings.length);
 const isLive = (module) => !module.missing && module.change !== "removed";
 const liveModules = report.modules.filter(isLive);
 const findingsOf = groupBy(report.findings, (finding) => finding.module_id);
@@ -50,7 +51,7 @@ const STATES = {
     name: "breaks a rule",
     tone: "bad",
     sign: "✕",
-    meaning: "The graph allows this dependency, but one of its imports breaks a rule.",
+    meaning: "One of its imports breaks an architecture rule.",
   },
   stale: {
     name: "stale",

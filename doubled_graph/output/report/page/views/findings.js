@@ -22,7 +22,7 @@ function sheetView(name, contents, caption) {
 function findingsView() {
   const blockingFirst = descending(report.findings, (found) => found.blocking);
   const groups = groupBy(blockingFirst, (found) => `${labelOf(found)} ${found.kind}`);
-  const none = report.phase ? "No findings." : "Nothing is declared, so nothing was checked.";
+  const none = wasChecked ? "No findings." : "Nothing is declared, so nothing was checked.";
   const contents = () =>
     groups.size ? [...groups.values()].map(findingGroup) : html("p", { class: "empty" }, none);
   return sheetView(

@@ -101,7 +101,7 @@ function proposalSection() {
   return html(
     "section",
     { class: "notice" },
-    html("p", {}, "This project has declared no modules yet, so nothing was checked."),
+    html("p", {}, "This project has declared no modules yet."),
     html(
       "p",
       {},
