@@ -85,7 +85,7 @@ function heightOf(rows, gap) {
 function stacked(rows, room, leastGap) {
   const spare = (room.height - heightOf(rows, 0)) / Math.max(1, rows.length - 1);
   const gap = clamp(spare, leastGap, ROW_GAPS.most);
-  const height = Math.max(room.height, heightOf(rows, gap));
+  const height = Math.max(narrowScreen.matches ? 0 : room.height, heightOf(rows, gap));
   let top = MARGIN + 6 + (height - heightOf(rows, gap)) / 2;
   rows.forEach((row, at) => {
     if (opensBand(row, at, rows)) top += BAND_TITLE;
