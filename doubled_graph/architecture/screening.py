@@ -14,13 +14,14 @@ from doubled_graph.project.project import Project
 
 
 def may_break_a_rule(base: Project, result: Project, changed: list[str]) -> bool:
-    """For a change that adds and removes no file, and leaves how others resolve imports alone."""
+    """For a change that removes no file, and leaves how others resolve imports alone."""
     before, after = architecture_of(base), architecture_of(result)
     for path in filter(after.uses.is_own, changed):
-        if _may_redirect_a_name(base.sources.facts(path), result.sources.facts(path)):
+        is_old = path in base.snapshot
+        if is_old and _may_redirect_a_name(base.sources.facts(path), result.sources.facts(path)):
             return True
         for rule in after.rules:
-            old = {use.ends for use in before.engine(rule).uses_of(path)}
+            old = {use.ends for use in before.engine(rule).uses_of(path)} if is_old else set()
             gained = [use for use in after.engine(rule).uses_of(path) if use.ends not in old]
             if any(map(after.engine(rule).may_break, gained)):
                 return True

@@ -25,15 +25,18 @@ class ProjectFindings:
         return ProjectFindings(project)
 
     def drift(self) -> list[Finding]:
-        rules = rules_for(self.project)
-        return [found for rule in rules if not rule.is_lint for found in self.of_rule(rule)]
+        return self.of_rules(rules_for(self.project), lint=False)
 
     def lint(self) -> list[Finding]:
-        rules = rules_for(self.project)
-        return [found for rule in rules if rule.is_lint for found in self.of_rule(rule)]
+        return self.of_rules([rule for rule in rules_for(self.project) if rule.is_lint], lint=True)
 
     def everything(self) -> list[Finding]:
-        return self.drift() + self.lint()
+        return self.of_rules(rules_for(self.project), lint=True)
+
+    def of_rules(self, rules: list[Rule], *, lint: bool) -> list[Finding]:
+        """Drift first."""
+        chosen = sorted((r for r in rules if lint or not r.is_lint), key=lambda rule: rule.is_lint)
+        return [finding for rule in chosen for finding in self.of_rule(rule)]
 
     def of_kind(self, kind: str) -> list[Finding]:
         return [finding for finding in self.of_rule(rule_for(kind)) if finding.kind == kind]

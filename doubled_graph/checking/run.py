@@ -23,8 +23,8 @@ from doubled_graph.checking.comparison import Comparison
 from doubled_graph.checking.locks import erased_locks, lapsed_entries
 from doubled_graph.checking.policy import Policy, Verdict
 from doubled_graph.checking.project_findings import ProjectFindings
-from doubled_graph.checking.quick import brings_nothing_new
-from doubled_graph.checking.rule import all_rules, rule_for
+from doubled_graph.checking.quick import concerned_rules
+from doubled_graph.checking.rule import all_rules, rule_for, rules_for
 from doubled_graph.checking.scopes import Scope, amended_scope
 from doubled_graph.checking.sound_base import with_sound_artifacts
 from doubled_graph.checking.unread import account_for_unread
@@ -124,6 +124,7 @@ def _judge(scope: Scope, *, lint: bool, old: bool) -> Report:
     project = _without_relaxations(own, governing, edits)
     result = ProjectFindings(project)
     comparisons = [Comparison(scope, base, result) for base in scope.bases]
+    rules = concerned_rules(comparisons[0]) if len(comparisons) == 1 and not old else None
     for authority, comparison in zip(authorities, comparisons, strict=True):
         # Unlike other edits, a lock may not be lost on either side of a merge.
         erased = erased_locks(comparison)
@@ -131,10 +132,8 @@ def _judge(scope: Scope, *, lint: bool, old: bool) -> Report:
         comparison.unapproved = edits
 
     findings = _change_findings(comparisons)
-    is_quick = not old and len(comparisons) == 1 and brings_nothing_new(comparisons[0], result)
-    if (own.declared.exists or has_rules(scope.result)) and not is_quick:
-        with project.keeping_imports():
-            found = result.everything() if lint else result.drift()
+    if own.declared.exists or has_rules(scope.result):
+        found = result.of_rules(rules_for(project) if rules is None else rules, lint=lint)
         findings += _answerable(project, found, comparisons, keep_old=old)
     verdicts = _policy(project, comparisons, edits).judge(_without_echoes(findings))
     return Report(scope, project, verdicts, _warnings(scope))

@@ -96,10 +96,10 @@ class Wiring:
         words = {max(re.findall(r"\w+", package), key=len) for package in signs.imports}
         asked = product(words, signs.language.split())
         paths = (path for question in asked for path in self._sources.mentioning(*question))
-        return name in self._shown_by_files or any(name in self._imported_by(p) for p in paths)
+        return name in self.shown_by_files or any(name in self._imported_by(p) for p in paths)
 
     def _concerned_with(self, path: str) -> list[Framework]:
-        return list(map(self._load, sorted(self._shown_by_files | self._imported_by(path))))
+        return list(map(self._load, sorted(self.shown_by_files | self._imported_by(path))))
 
     def _imported_by(self, path: str) -> set[str]:
         language, found = language_name(path), set()
@@ -110,7 +110,7 @@ class Wiring:
         return found
 
     @cached_property
-    def _shown_by_files(self) -> set[str]:
+    def shown_by_files(self) -> set[str]:
         endings = (file.lstrip("*") for signs in FRAMEWORKS.values() for file in signs.files)
         listing = "/" + "\0/".join(self._sources.snapshot.ending_in(*endings)) + "\0"
         return {

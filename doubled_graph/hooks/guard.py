@@ -14,7 +14,7 @@ import os
 
 from doubled_graph.agents.base import Json
 from doubled_graph.hooks.call import HookCall, folder_with
-from doubled_graph.hooks.settled import drift_text, is_settled
+from doubled_graph.hooks.settled import drift_text, is_far_from_locks, is_settled
 
 _ALWAYS = {
     "change approve",
@@ -38,7 +38,7 @@ def run(call: HookCall) -> Json | None:
         _note_session(call, [str(value) for value in call.tool_input.values()])
     warnings = []
     for root, paths in _paths_by_project(call).items():
-        if is_settled(root, text := drift_text(root)):
+        if is_settled(root, text := drift_text(root)) or is_far_from_locks(root, text, paths):
             continue
         from doubled_graph.hooks.locks import judge_edit
 

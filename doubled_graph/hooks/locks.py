@@ -8,18 +8,22 @@
 #   judge_edit - the reason to refuse, and else a warning
 # END_MODULE_MAP
 
+import re
+
 from doubled_graph.checking.locks import Lock, locks_in_force, standing_entries
-from doubled_graph.hooks.settled import remember_settled
+from doubled_graph.hooks.settled import graph_text, remember_reach, remember_settled
 from doubled_graph.project.project import Project
 
 
 def judge_edit(root: str, paths: list[str], drift_text: bytes) -> tuple[str, str]:
-    project = Project.open(root)
+    graph, project = graph_text(root), Project.open(root)
     if not standing_entries(project.snapshot):
         remember_settled(root, drift_text, project.snapshot.paths)
         return "", ""
     project.require_graph()
     in_force = locks_in_force(project)
+    if reach := _reach(project, in_force):
+        remember_reach(root, drift_text, graph, project.snapshot.paths, reach)
     warning = ""
     for path in paths:
         holding = [lock for lock in in_force if lock.holds(project, path)]
@@ -31,6 +35,17 @@ def judge_edit(root: str, paths: list[str], drift_text: bytes) -> tuple[str, str
         elif holding:
             return f"{_describe(holding[0])} Do not edit {path}. {_way_out(holding[0])}", ""
     return "", warning
+
+
+def _reach(project: Project, in_force: list[Lock]) -> tuple[list[str], list[str]] | None:
+    """Lifted and lapsed entries count too, since they can lock again with no edit to DRIFT.md."""
+    entries, modules = standing_entries(project.snapshot), project.declared.modules
+    if not all(entry.modules for entry in entries):
+        return None
+    named = {module for entry in entries for module in entry.modules}
+    locked = sorted(named.union(*(lock.modules for lock in in_force)))
+    paths = (path for module in locked if module in modules for path in modules[module].paths)
+    return locked, [re.split(r"[*?\[{]", path)[0].rstrip("/") for path in paths]
 
 
 def _describe(lock: Lock) -> str:

@@ -19,7 +19,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 from hashlib import sha256
 from importlib import import_module
@@ -87,16 +87,28 @@ def error_nodes(root: Node) -> Iterator[Node]:
             stack.extend(reversed(broken))
 
 
-def tree_digest(root: Node) -> bytes:
-    digest = sha256()
-    stack = [(root, 0)]
-    while stack:
-        node, depth = stack.pop()
-        if "comment" not in node.type:
-            is_token = not node.child_count and node is not root
-            digest.update(b"%d %d %b\0" % (depth, node.kind_id, (is_token and node.text) or b""))
-            stack.extend((child, depth + 1) for child in reversed(node.children))
-    return digest.digest()
+def tree_digest(root: Node, whole: Container[str] = ()) -> bytes:
+    """Of its shape and tokens. The text of a node whose type is in `whole` counts as a token."""
+    cursor, parts = root.walk(), list[bytes]()
+    note, kinds, depth = parts.append, dict[int, tuple[bytes, bool]](), 0
+    is_new = cursor.goto_first_child()
+    while is_new and (node := cursor.node):
+        if (kind := node.kind_id) not in kinds:
+            kinds[kind] = b"" if "comment" in node.type else b"%d" % kind, node.type in whole
+        label, has_text = kinds[kind]
+        if label:
+            note(label)
+            if has_text:
+                note(node.text or b"")
+            if cursor.goto_first_child():
+                depth += 1
+                continue
+            note(node.text or b"")
+        while not (is_new := cursor.goto_next_sibling()) and depth:
+            cursor.goto_parent()
+            note(b")")
+            depth -= 1
+    return sha256(b"\0".join(parts)).digest()
 
 
 def first_paragraph(documentation: str) -> str:

@@ -190,6 +190,13 @@ class Language:
         """What of a file can bear on the dependencies of others; None if anything in it can."""
         return None
 
+    def unnamed_users(self, sources: Sources, new: str) -> Iterable[str] | None:
+        """The files that may depend on a new one without spelling its name; None if any may.
+
+        The new file may be of any type, and lies beside others of its kind.
+        """
+        return ()
+
     def call_resolver(self, sources: Sources) -> CallResolver:
         raise NotImplementedError
 

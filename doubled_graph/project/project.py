@@ -9,7 +9,7 @@
 # END_MODULE_MAP
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +23,7 @@ from doubled_graph.languages.facts import Dependency, Problem
 from doubled_graph.languages.table import has_graph, language_name, load_language
 from doubled_graph.project.computed.cache import FactCache
 from doubled_graph.project.computed.call_graph import CallGraph
-from doubled_graph.project.computed.kept_imports import kept_imports
+from doubled_graph.project.computed.kept_imports import KeptImports
 from doubled_graph.project.computed.sources import SnapshotSources
 from doubled_graph.project.legacy_settings import read_legacy_settings
 from doubled_graph.project.ownership import Ownership
@@ -94,14 +94,22 @@ class Project:
 
     @cached_property
     def sources(self) -> SnapshotSources:
-        return SnapshotSources(self.snapshot, self.cache, self.settings.source_roots)
+        beside = self._origin.sources if self._origin else None
+        return SnapshotSources(self.snapshot, self.cache, self.settings.source_roots, beside)
 
     @cached_property
     def calls(self) -> CallGraph:
         return CallGraph(self.sources, self.cache)
 
     def keeping_imports(self) -> AbstractContextManager[None]:
-        return kept_imports(self.sources, self.cache)
+        """Around a job that resolves the imports of many files."""
+        return self._kept_imports.in_use()
+
+    @cached_property
+    def _kept_imports(self) -> KeptImports:
+        # The base of a change would replace what the next change needs.
+        is_base = self._origin is not None and self.snapshot is not self._origin.snapshot
+        return KeptImports(self.sources, self.cache, only_read=is_base)
 
     @cached_property
     def roles(self) -> Roles:
@@ -198,15 +206,15 @@ class Project:
     @cached_property
     def crossings(self) -> list[tuple[str, Dependency]]:
         """Each use by an owned source file of a file that has owners, none of them its own."""
-        found = []
-        for path in self.source_files:
-            if not (owners := self.owners(path)):
-                continue
-            for dependency in self.sources.dependencies(path):
-                targets = self.dependency_owners(dependency.target)
-                if targets and not any(owner in targets for owner in owners):
-                    found.append((path, dependency))
-        return found
+        with self.keeping_imports():
+            return [(path, use) for path in self.source_files for use in self._crossing(path)]
+
+    def _crossing(self, path: str) -> Iterator[Dependency]:
+        owners = self.owners(path)
+        for dependency in self.sources.dependencies(path) if owners else ():
+            targets = self.dependency_owners(dependency.target)
+            if targets and not any(owner in targets for owner in owners):
+                yield dependency
 
     def dependency_owners(self, target: str) -> tuple[str, ...]:
         """The modules that using a file depends on: none for one that is excluded or vendored."""

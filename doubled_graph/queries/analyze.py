@@ -55,13 +55,15 @@ def analyze(project: Project, paths: Sequence[str] = (), *, force: bool = False)
     sources.preload_together(("facts", "bodies", "words"), files)
     files = [path for path in files if not sources.facts(path).generated]
     sources.preload("definitions", files)
+    with project.keeping_imports():
+        imports = sum(len(sources.dependencies(path)) for path in files)
     return {
         "mode_used": "full" if sources.extracted.issuperset(files) else "incremental",
         "stats": {
             "files": len(files),
             "files_parsed": len(sources.extracted.intersection(files)),
             "definitions": sum(len(sources.definitions(path)) for path in files),
-            "imports": sum(len(sources.dependencies(path)) for path in files),
+            "imports": imports,
         },
         "warnings": unanalysed_lines(project),
         "duration_ms": round((time.perf_counter() - started) * 1000),

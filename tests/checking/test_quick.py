@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from doubled_graph.checking import run
-from doubled_graph.checking.quick import brings_nothing_new
+from doubled_graph.checking.quick import concerned_rules
 from doubled_graph.checking.scopes import Scope
 from tests.shop import CODE, MODULES, Shop
 
@@ -21,6 +21,9 @@ EXTRA = {
     "db/row.ts": "export interface Row {}\n",
     "db/draw.ts": 'import "../ui/view"\n',
     "tests/conftest.py": "",
+    "ui/later.py": "from db import fresh\nfrom tax.fresh import rate\n",
+    "ui/pages.ts": 'import.meta.glob("../db/page_*.ts")\nimport "../tax/sheet.css"\n',
+    "tax/plain.css": "",
 }
 LINES = (
     *("x = 1", "_y = 2", "def _helper(): pass", "def added(): pass", "def broken(:", "# a note"),
@@ -52,15 +55,16 @@ def judged(project, edits):
     base, answers = project.snapshot, []
     scope = Scope("compare", project.repository, base.with_edits(edits), (base,))
 
-    def noted(*arguments):
-        answers.append(brings_nothing_new(*arguments))
+    def noted(comparison):
+        answers.append(concerned_rules(comparison))
         return answers[-1]
 
-    with patch.object(run, "brings_nothing_new", noted):
+    with patch.object(run, "concerned_rules", noted):
         verdicts = run.judge(scope).verdicts
-    with patch.object(run, "brings_nothing_new", lambda *_: False):
+    with patch.object(run, "concerned_rules", lambda _: None):
         assert verdicts == run.judge(scope).verdicts, edits
-    return verdicts, answers == [True]
+    (rules,) = answers
+    return verdicts, rules is not None and all(rule.reach == "repository" for rule in rules)
 
 
 def mutated(text, chance):
@@ -101,3 +105,37 @@ def test_random_edits_get_the_verdict_of_the_whole_check(project):
         outcomes.append(judged(project, {p: mutated(t, chance).encode() for p, t in texts.items()}))
     assert sum(is_quick for _, is_quick in outcomes) > 20
     assert sum(bool(verdicts) for verdicts, _ in outcomes) > 20
+
+
+def test_a_new_file_that_nobody_names_needs_no_whole_check(project):
+    copy = project.snapshot.read("db/rows.py")
+    assert judged(project, {"db/indexes.py": copy}) == ([], True)
+
+
+@pytest.mark.parametrize("path", ["tax/fresh.py", "db/fresh.py", "db/page_1.ts", "tax/sheet.css"])
+def test_a_new_file_that_an_untouched_one_comes_to_use_needs_the_whole_check(project, path):
+    assert not judged(project, {path: b"rate = 1\n"})[1]
+
+
+NEW_FILES = (
+    *("db/fresh.py", "tax/fresh.py", "ui/rows.py", "ui/os.py", "db/other.py", "tax/__init__.py"),
+    *("db/page_1.ts", "db/index.ts", "ui/other.ts", "tax/first.ts", "tests/test_more.py"),
+    *("db/conftest.py", "new/thing.py", "db/notes.md", "ui/manage.py", "loose.py", "tax/sheet.css"),
+)
+
+
+@pytest.mark.parametrize("has_lock", [False, True])
+def test_random_new_files_get_the_verdict_of_the_whole_check(project, has_lock):
+    if has_lock:
+        project = project.with_edits({"DRIFT.md": b"## D-1 M-DB undeclared_dependency\n"})
+    chance, outcomes = random.Random(2), []
+    for _ in range(80):
+        new, old = chance.choice(NEW_FILES), chance.choice(sorted(CODE | EXTRA))
+        beside = [p for p in project.snapshot.under(new.split("/")[0]) if p[-3:] == new[-3:]]
+        model = project.snapshot.text(chance.choice(beside)).content if beside else ""
+        edits = {new: mutated(model, chance) if chance.random() < 0.3 else model}
+        if chance.random() < 0.4:
+            edits[old] = mutated(project.snapshot.text(old).content, chance)
+        outcomes.append(judged(project, {path: text.encode() for path, text in edits.items()}))
+    assert sum(is_quick for _, is_quick in outcomes) > 5
+    assert sum(bool(verdicts) for verdicts, _ in outcomes) > 10

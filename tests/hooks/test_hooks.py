@@ -131,6 +131,26 @@ def test_a_patch_sent_through_the_shell_is_an_edit(locked):
     assert "ui/rows.py" in refusal("codex", shell(locked, command, "codex"))
 
 
+def test_an_edit_far_from_every_lock_needs_no_second_look_at_the_project(locked, monkeypatch):
+    assert edit(locked, "db/rows.py") is None
+    monkeypatch.delattr("doubled_graph.hooks.locks.judge_edit")
+    assert edit(locked, "db/new.py") is None
+
+
+@pytest.mark.parametrize("how", ["by its LINKS", "by the graph", "by a new entry"])
+def test_a_file_that_comes_under_a_lock_is_refused_at_once(locked, how):
+    assert edit(locked, "db/rows.py") is None
+    if how == "by its LINKS":
+        header = "# START_MODULE_CONTRACT\n#   LINKS: M-UI\n# END_MODULE_CONTRACT\n"
+        locked.write({"db/other.py": header})
+    elif how == "by the graph":
+        locked.write({"db/other.py": "z = 1\n"})
+        locked.declare({"M-UI": "ui, db/other.py", "M-DB": "db"})
+    else:
+        locked.append("DRIFT.md", "\n## D-9 M-DB by hand\n")
+    assert "is locked by" in refusal("claude", edit(locked, "db/other.py"))
+
+
 def test_reading_a_locked_file_is_free(locked):
     call = payload("grok", locked.root, "read_file", {"file_path": "ui/page.py"})
     assert hook("guard", "cursor", call) is None

@@ -110,8 +110,8 @@ class Draft:
         before, after = self._text.content, self.content
         if self.language is None:
             return code_tokens(self.syntax, before) == code_tokens(self.syntax, after)
-        name, digest = self.path.rpartition("/")[2], self.language.syntax_digest
-        if digest(name, before.encode()) == digest(name, after.encode()):
+        digest = self.project.sources.syntax_digest(self.path)
+        if digest and digest == result.sources.syntax_digest(self.path):
             return True
         # Anchors that live in a docstring are part of the tree; all other text must then be equal.
         header = self.anchors.header
@@ -151,7 +151,8 @@ class Drafts:
             except UserError as error:
                 self.refuse(draft.path, error.message)
         result = self._project.with_edits(edits)
-        result.sources.preload("anchors", edits)
+        self._project.sources.preload("syntax", edits)
+        result.sources.preload_together(("anchors", "syntax"), list(edits))
         for path in edits:
             if cause := _damage(self._open[path], result):
                 self.refuse(path, cause)

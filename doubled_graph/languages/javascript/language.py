@@ -65,6 +65,11 @@ class _JavaScript(Language):
         selectors = [(cls.name, cls.selector, cls.pipe) for cls in notes.angular]
         return None if is_configuration else (notes.type_exports, selectors, notes.registered)
 
+    def unnamed_users(self, sources: Sources, new: str) -> Iterable[str] | None:
+        from doubled_graph.languages.javascript.implicit.resolver import ApplicationResolver
+
+        return cast(ApplicationResolver, sources.import_resolver("javascript")).unnamed_users(new)
+
     def call_resolver(self, sources: Sources) -> CallResolver:
         from doubled_graph.languages.javascript.calls.resolver import UseResolver
         from doubled_graph.languages.javascript.modules.platforms import OnEveryPlatform

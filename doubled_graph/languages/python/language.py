@@ -23,6 +23,7 @@ from doubled_graph.languages.protocol import (
 from doubled_graph.languages.python import runners
 from doubled_graph.languages.python.hints import decode_hints
 from doubled_graph.languages.python.modules import Modules
+from doubled_graph.languages.python.roots import ENDINGS
 from doubled_graph.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 # PEP 263: on the first line, or on the second after a blank or comment line.
 _CODING = rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
+_SHAPE_THEIR_FOLDER = ("__init__", "conftest", "manage")
 _EDITOR_SUFFIX = r"(?i)-(?:unix|dos|mac|sig|with-signature)$"
 
 
@@ -76,6 +78,13 @@ class _Python(Language):
         hints = decode_hints(facts.extra)
         seen = (hints.implicit_relative, hints.extends_path, hints.added)
         return None if name == "setup.py" else seen
+
+    def unnamed_users(self, sources: Sources, new: str) -> Iterable[str] | None:
+        if not new.endswith(ENDINGS):
+            return ()
+        shapes_others = new.rpartition("/")[2].partition(".")[0] in _SHAPE_THEIR_FOLDER
+        is_python_2 = decode_hints(sources.facts(new).extra).implicit_relative
+        return None if shapes_others or is_python_2 else ()
 
     def call_resolver(self, sources: Sources) -> CallResolver:
         from doubled_graph.languages.python.calls.resolver import Calls

@@ -19,7 +19,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from doubled_graph.languages.facts import Comment
@@ -105,13 +104,6 @@ def one_line(node: Node | None, end_byte: int | None = None) -> str:
 
 
 def digest(source: bytes) -> bytes:
-    root = parse_python(source)
     # The text around an escape sequence is no node of its own, so the tree alone would miss it.
     # Nor is the default of a type parameter.
-    strings = (node.text or b"" for node in walk(root) if _has_text_of_its_own(node))
-    return sha256(b"\0".join([tree_digest(root), *strings])).digest()
-
-
-def _has_text_of_its_own(node: Node) -> bool:
-    kind = node.type
-    return kind == "string_content" or (kind == "type_parameter" and b"=" in (node.text or b""))
+    return tree_digest(parse_python(source), whole=("string_content", "type_parameter"))

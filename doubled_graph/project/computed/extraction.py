@@ -56,6 +56,8 @@ def extract(aspect: str, name: str, data: bytes) -> dict[str, bytes]:
         if ":" in aspect:
             module, _, function = aspect.partition(":")
             return {aspect: msgpack.encode(getattr(import_module(module), function)(name, source))}
+        if aspect == "syntax":
+            return {aspect: language.syntax_digest(name, source) if language else b""}
         if aspect == "bodies":
             return {aspect: language.extract_bodies(name, source) if language else b""}
         return _outline(language, name, text, source, strict=demanded is not None)
@@ -67,7 +69,7 @@ def unreadable(
     problem: Problem, *, generated: bool = False, only: str | None = None
 ) -> dict[str, bytes]:
     aspects = _encode(FileFacts(problems=(problem,), generated=generated), (), FileAnchors())
-    aspects |= {"bodies": b"", "words": b""}
+    aspects |= {"bodies": b"", "words": b"", "syntax": b""}
     return {only: aspects.get(only, b"")} if only else aspects
 
 

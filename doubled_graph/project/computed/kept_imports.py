@@ -5,7 +5,7 @@
 #   LINKS: M-COMPUTED
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
-#   kept_imports - around a job that resolves the imports of many files
+#   KeptImports - recalls them when it is made, and saves them after each job
 # END_MODULE_MAP
 
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ from doubled_graph.project.computed.sources import Resolved, SnapshotSources
 from doubled_graph.repo.snapshot import UnreadableError
 
 _ASPECT, _KEY = "imports", b"last"
+_GROWTH_WORTH_SAVING = 1.02
 
 
 class _Kept(Struct, array_like=True):
@@ -30,20 +31,29 @@ class _Kept(Struct, array_like=True):
     resolved: Resolved
 
 
-@contextmanager
-def kept_imports(sources: SnapshotSources, cache: FactCache) -> Iterator[None]:
-    paths = (path for paths in sources.by_language.values() for path in paths)
-    now = _Kept(sources.paths_digest, {p: _id(sources, p) for p in paths}, {}, sources.resolved)
-    _recall(sources, cache, now)
-    recalled = len(now.resolved)
-    yield
-    # A fault is reported by whoever meets it, so the next run must meet it too.
-    is_sound = sources.is_consistent and not (sources.snapshot.unread or sources.config_problems())
-    if is_sound and len(now.resolved) > recalled:
-        read = {*sources.snapshot.files_read(), *sources.read_by_frameworks} - now.code.keys()
-        now.configs |= {path: _id(sources, path) for path in read if not path.startswith(".grace/")}
-        with suppress(UnicodeError):  # a file name that is not Unicode costs only the caching
-            cache.put([(_ASPECT, _KEY, msgpack.encode(now))])
+class KeptImports:
+    def __init__(self, sources: SnapshotSources, cache: FactCache, *, only_read: bool) -> None:
+        self._sources, self._cache, self._only_read = sources, cache, only_read
+        paths = (path for paths in sources.by_language.values() for path in paths)
+        code = {path: _id(sources, path) for path in paths}
+        self._now = _Kept(sources.paths_digest, code, {}, sources.resolved)
+        _recall(sources, cache, self._now)
+        self._saved = len(sources.resolved)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        yield
+        sources, now = self._sources, self._now
+        # Writing it all again costs more than resolving a few files again.
+        if self._only_read or len(now.resolved) <= self._saved * _GROWTH_WORTH_SAVING:
+            return
+        # A fault is reported by whoever meets it, so the next run must meet it too.
+        if sources.is_consistent and not (sources.snapshot.unread or sources.config_problems()):
+            read = {*sources.snapshot.files_read(), *sources.read_by_frameworks} - now.code.keys()
+            now.configs |= {p: _id(sources, p) for p in read if not p.startswith(".grace/")}
+            with suppress(UnicodeError):  # a file name that is not Unicode costs only the caching
+                self._cache.put([(_ASPECT, _KEY, msgpack.encode(now))])
+            self._saved = len(now.resolved)
 
 
 def _recall(sources: SnapshotSources, cache: FactCache, now: _Kept) -> None:

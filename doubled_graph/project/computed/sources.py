@@ -41,6 +41,7 @@ _DECODERS: dict[str, Callable[[bytes], Any]] = {
     "anchors": msgpack.Decoder(FileAnchors).decode,
     "bodies": bytes,
     "words": bytes,
+    "syntax": bytes,
 }
 _FILES_PER_BATCH = 4000  # bounds the source text held in memory
 _FEWEST_BEFORE_READING_AHEAD = 20
@@ -59,8 +60,15 @@ class Resolved(Struct, array_like=True):
 
 class SnapshotSources:
     def __init__(
-        self, snapshot: Snapshot, cache: FactCache, source_roots: tuple[str, ...] = ()
+        self,
+        snapshot: Snapshot,
+        cache: FactCache,
+        source_roots: tuple[str, ...] = (),
+        beside: "SnapshotSources | None" = None,
     ) -> None:
+        """`beside` lends what it has loaded of the files that are the same in both."""
+        self._beside = beside
+        self._lender: tuple[SnapshotSources, set[str]] | None = None
         self.snapshot = snapshot
         self.source_roots = source_roots
         self.extracted: set[str] = set()
@@ -139,6 +147,10 @@ class SnapshotSources:
     def bodies(self, path: str) -> bytes:
         return cast("bytes", self._get("bodies", path))
 
+    def syntax_digest(self, path: str) -> bytes:
+        """Empty for a file that could not be parsed."""
+        return cast("bytes", self._get("syntax", path))
+
     def part(self, aspect: str, path: str, take: Callable[..., _Facts], *which: object) -> _Facts:
         return take(self._get(aspect, path), *which)
 
@@ -190,6 +202,8 @@ class SnapshotSources:
 
     def dependencies(self, path: str) -> Sequence[Dependency]:
         """Its imports, and what it names through a framework."""
+        if self._lender and path not in self._lender[1]:
+            return self._lender[0].dependencies(path)
         if path not in self._dependencies:
             imported, wired = self.resolved.imported, self.resolved.wired
             if path not in imported:
@@ -200,6 +214,10 @@ class SnapshotSources:
                 wired[path] = self.wiring.dependencies(path)
             self._dependencies[path] = [*imported[path], *wired[path]]
         return self._dependencies[path]
+
+    def borrow_dependencies(self, other: "SnapshotSources", differing: Iterable[str]) -> None:
+        """For a snapshot in which all other files are known to depend on the same."""
+        self._lender = other, set(differing)
 
     def origins(self, path: str) -> Sequence[Origin]:
         """What a file uses through barrels and re-exports, each where it is defined."""
@@ -256,7 +274,18 @@ class SnapshotSources:
     def _load_cached(self, aspect: str, paths: Iterable[str]) -> list[str]:
         """Returns the paths that the cache lacks."""
         loaded, decode = self._loaded[aspect], self._decoders[aspect]
-        keys = {path: _key(path, self.id_of(path)) for path in paths if path not in loaded}
+        ids = {path: self.id_of(path) for path in paths if path not in loaded}
+        if (
+            (other := self._beside)
+            and other.is_consistent
+            and (theirs := other._loaded.get(aspect))
+        ):
+            for path in [
+                p for p, own in ids.items() if p in theirs and other.id_of(p) == own != ""
+            ]:
+                loaded[path] = theirs[path]
+                del ids[path]
+        keys = {path: _key(path, content_id) for path, content_id in ids.items()}
         cached = self._cache.get(aspect, list(keys.values()))
         missing = []
         for path, key in keys.items():

@@ -30,8 +30,10 @@ def _check(project: Project) -> Iterator[Finding]:
     from doubled_graph.architecture.state import architecture_of
 
     state = architecture_of(project)
-    for rule in state.rules:
-        yield from broken_findings(state, rule, state.standing(rule).broken)
+    with project.keeping_imports():
+        broken = {rule: state.standing(rule).broken for rule in state.rules}
+    for rule, violations in broken.items():
+        yield from broken_findings(state, rule, violations)
 
 
 def _returned(change: Comparison) -> Iterator[Finding]:

@@ -17,6 +17,7 @@ from doubled_graph.languages.javascript.dialects import is_typescript
 from doubled_graph.languages.javascript.modules.files import Request
 from doubled_graph.languages.javascript.modules.resolver import ModuleResolver, notes_of
 from doubled_graph.languages.protocol import Sources
+from doubled_graph.languages.table import language_name
 
 if TYPE_CHECKING:
     from doubled_graph.languages.javascript.implicit.auto_imports import AutoImport, AutoImports
@@ -41,6 +42,25 @@ class ApplicationResolver(ModuleResolver):
                 known.add(one.target)
                 found.append(one)
         return [*written, *found]
+
+    def unnamed_users(self, new: str) -> list[str] | None:
+        """Those with a glob, unless a config, a template or its place may lead to the file."""
+        sources, stem = self._sources, new.rpartition("/")[2].partition(".")[0]
+        if self.auto_imports or stem == "index":
+            return None
+        if language_name(new) not in (None, "javascript"):
+            return []
+        own = notes_of(sources.facts(new))
+        configs = (path for paths in self._configs.by_folder.values() for path in paths)
+        texts = sources.snapshot.read_many(configs).values()
+        if (
+            own.angular
+            or own.registered
+            or any(not isinstance(text, bytes) or stem.encode() in text for text in texts)
+        ):
+            return None
+        sources.preload("facts", files := sources.files("javascript"))
+        return [path for path in files if notes_of(sources.facts(path)).patterns]
 
     def problems(self) -> Sequence[tuple[str, int, str]]:
         unread = self.angular.problems if "angular" in vars(self) else ()
