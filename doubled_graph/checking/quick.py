@@ -150,8 +150,8 @@ def _seen_from_outside(project: Project, path: str) -> tuple[object, ...] | None
 def _seen_by_importers(project: Project, path: str) -> object:
     if not ((language := language_name(path)) and has_graph(language)):
         return ()
-    name, facts = path.rpartition("/")[2], project.sources.facts(path)
-    return load_language(language).seen_by_importers(name, facts)
+    sources = project.sources
+    return load_language(language).seen_by_importers(sources, path, sources.facts(path))
 
 
 def _pairs(project: Project) -> set[_Pair]:

@@ -6,12 +6,13 @@
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
 #   Wiring - entry points, and the edges that no import or call shows
+#   triggering - These frameworks, and the readers of requests if there is a route.
 #   joined - a language's edges with those of the frameworks
 # END_MODULE_MAP
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from importlib import import_module
 from itertools import product
@@ -20,6 +21,7 @@ from doubled_graph.frameworks.entry_points import EntryPoint, EntryPoints, Trigg
 from doubled_graph.frameworks.protocol import Framework, FrameworkSources
 from doubled_graph.frameworks.table import CLIENTS, FRAMEWORKS, Signs
 from doubled_graph.languages.facts import Dependency, Symbol, Use, imported_names
+from doubled_graph.languages.protocol import Sources
 from doubled_graph.languages.table import language_name
 
 
@@ -42,24 +44,14 @@ class Wiring:
         found = [use for framework in self.frameworks for use in framework.uses_in(path)]
         return found + self._run_time_uses.get(path, [])
 
-    def listed_uses(self) -> list[Use]:
-        """Without those at run time, which the triggers give, and those of `searching`."""
-        return [use for framework in self.frameworks for use in framework.uses()]
-
-    def searching(self) -> list[str]:
-        """The frameworks in use that must be asked about each symbol."""
-        kinds = ((name, type(self._load(name))) for name in self._used)
-        return [name for name, kind in kinds if kind.uses_of is not Framework.uses_of]
-
-    def uses_of(self, framework: str, target: Symbol) -> list[Use]:
-        return list(self._load(framework).uses_of(target))
+    def in_use(self) -> dict[str, bool]:
+        """Each framework, and whether it must be asked about each symbol."""
+        return {name: type(self.load(name)).uses_of is not Framework.uses_of for name in self._used}
 
     def triggers_to(self, entry_points: EntryPoints) -> set[Trigger]:
         """As if these were the entry points."""
         if (key := tuple(entry_points.all)) not in self._triggers:
-            clients = CLIENTS if entry_points.of_kind("route") else {}
-            spoken = (name for name in clients if self._sources.files(clients[name]))
-            asked = [*self.frameworks, *map(self._load, spoken)]
+            asked = map(self.load, triggering(self._sources, self._used, entry_points))
             self._triggers[key] = {t for each in asked for t in each.triggers(entry_points)}
         return self._triggers[key]
 
@@ -76,7 +68,7 @@ class Wiring:
 
     @cached_property
     def frameworks(self) -> list[Framework]:
-        return list(map(self._load, self._used))
+        return list(map(self.load, self._used))
 
     @cached_property
     def _used(self) -> list[str]:
@@ -99,7 +91,7 @@ class Wiring:
         return name in self.shown_by_files or any(name in self._imported_by(p) for p in paths)
 
     def _concerned_with(self, path: str) -> list[Framework]:
-        return list(map(self._load, sorted(self.shown_by_files | self._imported_by(path))))
+        return list(map(self.load, sorted(self.shown_by_files | self._imported_by(path))))
 
     def _imported_by(self, path: str) -> set[str]:
         language, found = language_name(path), set()
@@ -119,11 +111,17 @@ class Wiring:
             if any(f"/{file}\0".removeprefix("/*") in listing for file in signs.files)
         }
 
-    def _load(self, name: str) -> Framework:
+    def load(self, name: str) -> Framework:
         if name not in self._loaded:
             module = import_module(f"doubled_graph.frameworks.{name}")
             self._loaded[name] = module.FRAMEWORK(self._sources)
         return self._loaded[name]
+
+
+def triggering(sources: Sources, frameworks: Iterable[str], entries: EntryPoints) -> list[str]:
+    """These frameworks, and the readers of requests if there is a route."""
+    clients = CLIENTS if entries.of_kind("route") else {}
+    return [*frameworks, *(name for name in clients if sources.files(clients[name]))]
 
 
 def joined(resolved: Sequence[Use], wired: Sequence[Use]) -> Sequence[Use]:

@@ -16,6 +16,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from posixpath import basename, splitext
 from typing import TYPE_CHECKING, ClassVar
 
@@ -126,6 +127,7 @@ class Idioms:
         above = self.lines[definition.start_line - 1 : definition.line - 1]
         return [line.strip() for line in above]
 
+    @cached_property
     def _source(self) -> bytes:
         return "\n".join(self.lines).encode(errors="replace")
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from tree_sitter import Language, Node, Tree
 
 
-@lru_cache(maxsize=1)  # a file's facts and bodies are often extracted one after the other
+@lru_cache(maxsize=4)  # a file's aspects, and its two versions in a diff, are read in turns
 def parse(grammar: str, source: bytes) -> Tree:
     """`grammar` is a wheel's module and function: `tree_sitter_typescript.language_tsx`."""
     from tree_sitter import Parser

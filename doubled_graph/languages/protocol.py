@@ -186,8 +186,11 @@ class Language:
         """None where an import always names the file that defines what it takes."""
         return None
 
-    def seen_by_importers(self, name: str, facts: FileFacts) -> object:
-        """What of a file can bear on the dependencies of others; None if anything in it can."""
+    def seen_by_importers(self, sources: Sources, path: str, facts: FileFacts) -> object:
+        """What of a file can bear on the dependencies of others; None if anything in it can.
+
+        The facts may be those of an earlier version of the file.
+        """
         return None
 
     def unnamed_users(self, sources: Sources, new: str) -> Iterable[str] | None:

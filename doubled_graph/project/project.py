@@ -9,7 +9,7 @@
 # END_MODULE_MAP
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -206,15 +206,18 @@ class Project:
     @cached_property
     def crossings(self) -> list[tuple[str, Dependency]]:
         """Each use by an owned source file of a file that has owners, none of them its own."""
-        with self.keeping_imports():
-            return [(path, use) for path in self.source_files for use in self._crossing(path)]
+        uses = self.dependencies_of(list(filter(self.owners, self.source_files)))
+        return [(path, use) for path, use in uses if self._crosses(path, use.target)]
 
-    def _crossing(self, path: str) -> Iterator[Dependency]:
-        owners = self.owners(path)
-        for dependency in self.sources.dependencies(path) if owners else ():
-            targets = self.dependency_owners(dependency.target)
-            if targets and not any(owner in targets for owner in owners):
-                yield dependency
+    def _crosses(self, path: str, target: str) -> bool:
+        targets = self.dependency_owners(target)
+        return bool(targets) and not any(owner in targets for owner in self.owners(path))
+
+    def dependencies_of(self, paths: list[str]) -> list[tuple[str, Dependency]]:
+        """For many files at once, which profits from what earlier commands have resolved."""
+        with self.keeping_imports():
+            self.sources.preload("facts", paths)
+            return [(path, use) for path in paths for use in self.sources.dependencies(path)]
 
     def dependency_owners(self, target: str) -> tuple[str, ...]:
         """The modules that using a file depends on: none for one that is excluded or vendored."""

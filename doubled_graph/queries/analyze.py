@@ -55,8 +55,7 @@ def analyze(project: Project, paths: Sequence[str] = (), *, force: bool = False)
     sources.preload_together(("facts", "bodies", "words"), files)
     files = [path for path in files if not sources.facts(path).generated]
     sources.preload("definitions", files)
-    with project.keeping_imports():
-        imports = sum(len(sources.dependencies(path)) for path in files)
+    imports = len(project.dependencies_of(files))
     return {
         "mode_used": "full" if sources.extracted.issuperset(files) else "incremental",
         "stats": {

@@ -7,6 +7,7 @@ import pytest
 from doubled_graph.project.project import Project
 
 ALIAS = '{{"compilerOptions": {{"paths": {{"oven": ["./web/{}.ts"]}}}}}}'
+AUTO_IMPORTS = 'import A from "unplugin-auto-import/vite"\nA({ dirs: ["auto"] })'
 # The versions of each file differ in what they make of other files' imports. None is no file.
 VERSIONS = {
     "shop/__init__.py": ["", "from shop.cart import total", "from shop.tax import total"],
@@ -21,6 +22,11 @@ VERSIONS = {
     "web/wood.ts": ['export { Heat } from "./gas"', "export class Heat {}"],
     "web/index.ts": ['export { Heat } from "oven"', 'export * from "./wood"'],
     "web/cook.ts": ['import { Heat } from "."\nnew Heat()'],
+    "web/package.json": ["{}"],
+    "web/vite.config.ts": [AUTO_IMPORTS],
+    "web/Page.vue": ["<script setup>\nbake()\n</script>"],
+    "web/auto/all.ts": ['export * from "../tools"', ""],
+    "web/tools.ts": ["export function mix() {}", "export function bake() {}"],
     "jvm/a/Row.java": ["package a; public class Row {}", "package b; public class Row {}"],
     "jvm/Use.java": ["import a.Row; class Use { Row row; }"],
 }

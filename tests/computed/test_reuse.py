@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from doubled_graph.frameworks.javascript import clients
 from doubled_graph.languages.facts import Symbol
 from doubled_graph.languages.folders import reachable
 from doubled_graph.languages.table import has_graph, language_name
 from doubled_graph.project.computed import ahead
-from doubled_graph.project.computed import call_graph as graph
+from doubled_graph.project.computed import questions as graph
 from doubled_graph.project.computed.cache import FactCache
 from doubled_graph.project.computed.reading import Reading
 from doubled_graph.project.computed.trails import TrailWriter
@@ -27,7 +28,7 @@ SEED = os.environ.get("TEST_REUSE_SEED")
 def some_cases():
     """Of each language's and each family of frameworks' cases, those with the most files."""
     for folder in sorted(TESTS.glob("*/cases/*/")):
-        cases = [case for case in read_cases(folder) if {"uses", "entries"} & set(case.expected)]
+        cases = [case for case in read_cases(folder) if case.files]
         cases.sort(key=lambda case: -len(case.files))
         yield from cases if SEED else cases[: 4 if folder.name in ("python", "javascript") else 1]
 
@@ -41,6 +42,7 @@ def all_answers(project):
         {cls: calls.is_known_outside(cls) for cls in kinds if kinds[cls] == "class"},
         calls.entry_points.all,
         calls.triggers,
+        project.dependencies_of(files),
     )
 
 
@@ -74,7 +76,8 @@ def random_edit(chance, folder, files):
 def test_a_warm_answer_equals_a_cold_one_after_random_edits(case, folder, monkeypatch):
     monkeypatch.setattr(ahead, "_READS_TO_SHARE", 3)
     chance = random.Random(f"{case}{SEED}")
-    folder.write(case.files)
+    project = folder.write(case.files).project()
+    assert project.calls.triggers == project.sources.wiring.triggers
     for round_number in range(10):
         if round_number % 4 == 0:
             resolve_calls(folder.project())
@@ -166,6 +169,16 @@ def test_a_python_answer_rests_only_on_what_led_to_it(folder, monkeypatch, edit,
     assert [use.line for use in folder.project().calls.uses_of(COOL)] == [line]
 
 
+def test_requests_from_a_front_end_outlive_an_edit_that_moves_their_route(folder, monkeypatch):
+    api = 'import flask\napp = flask.Flask("a")\n@app.get("/api/buns")\ndef buns(): ...\n'
+    folder.write({"api.py": api, "web.ts": 'export function load() { fetch("/api/buns") }\n'})
+    resolve_calls(folder.project())
+    folder.write({"api.py": f"\n\n{api}"})
+    monkeypatch.setattr(clients, "FRAMEWORK", None)
+    (trigger,) = folder.project().calls.triggers
+    assert (trigger.source.file, trigger.entry.line) == ("web.ts", 4)
+
+
 def test_a_new_file_that_takes_over_an_import_discards_the_answer(folder):
     resolve_calls(folder.write(BAKERY).project())
     folder.write({"oven/__init__.py": "from stove import Oven\n"})
@@ -193,7 +206,7 @@ def test_an_answer_asked_apart_rests_on_all_that_a_new_resolver_reads_for_it(cas
     """This finds a result that a resolver keeps without its grounds."""
     sources = cold(folder.write(case.files)).sources
     questions = [graph.uses("python"), graph.unresolved_calls("python")]
-    questions += [graph.known_outside("python"), *map(graph.wired_uses, sources.wiring.searching())]
+    questions += [graph.known_outside("python"), *map(graph.wired_uses, sources.wiring.in_use())]
     files = sources.files("python")
     symbols = [Symbol(path, d.name) for path in files for d in sources.definitions(path)]
     shared = Reading(sources)

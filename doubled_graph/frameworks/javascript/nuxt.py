@@ -96,9 +96,7 @@ class _Nuxt(FolderRoutes):
         return "" if name == "index" else super().segment(name)
 
     def seen_by_others(self, path: str) -> object:
-        """A new export gives a meaning to a name that other files may use already."""
-        folders = (glob.partition("*")[0] for one in self._layouts.values() for glob in one.code)
-        return self.sources.facts(path).exports if path.startswith(tuple(folders)) else ()
+        return ()
 
 
 FRAMEWORK = _Nuxt

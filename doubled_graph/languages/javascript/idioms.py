@@ -68,8 +68,8 @@ class JavaScriptIdioms(Idioms):
         return any(_catches(above) for node in strings for above in ancestors(node))
 
     def overrides(self, method: Definition) -> bool:
-        name = method.name.rpartition(".")[2]
-        return any(
+        name, text = method.name.rpartition(".")[2], self.lines[method.line - 1 : method.end_line]
+        return any("super" in line or "override" in line for line in text) and any(
             node.parent and key_text(name_node(node.parent)) == name
             for node in self._nodes(method.line, method.end_line)
             if node.type in ("super", "override_modifier")
@@ -91,7 +91,7 @@ class JavaScriptIdioms(Idioms):
         return is_stand_in and call.positional > len(callee.parameters or ())
 
     def _nodes(self, first: int, last: int) -> Iterator[Node]:
-        return nodes_on(parse_file(basename(self.path), self._source()).root, first, last)
+        return nodes_on(parse_file(basename(self.path), self._source).root, first, last)
 
 
 def _fields_in(node: Node) -> Iterator[str]:

@@ -26,6 +26,7 @@ from doubled_graph.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from doubled_graph.languages.idioms import Idioms
+    from doubled_graph.languages.javascript.implicit.resolver import ApplicationResolver
     from doubled_graph.languages.javascript.modules.resolver import ModuleResolver
     from doubled_graph.languages.reexports import Reexports
 
@@ -57,18 +58,11 @@ class _JavaScript(Language):
 
         return Barrels(sources, cast("ModuleResolver", sources.import_resolver("javascript")))
 
-    def seen_by_importers(self, name: str, facts: FileFacts) -> object:
-        from doubled_graph.languages.javascript.modules.resolver import notes_of
-
-        is_configuration = "conf" in name or name.startswith((".", "webpack"))
-        notes = notes_of(facts)
-        selectors = [(cls.name, cls.selector, cls.pipe) for cls in notes.angular]
-        return None if is_configuration else (notes.type_exports, selectors, notes.registered)
+    def seen_by_importers(self, sources: Sources, path: str, facts: FileFacts) -> object:
+        return _application(sources).seen_by_importers(path, facts)
 
     def unnamed_users(self, sources: Sources, new: str) -> Iterable[str] | None:
-        from doubled_graph.languages.javascript.implicit.resolver import ApplicationResolver
-
-        return cast(ApplicationResolver, sources.import_resolver("javascript")).unnamed_users(new)
+        return _application(sources).unnamed_users(new)
 
     def call_resolver(self, sources: Sources) -> CallResolver:
         from doubled_graph.languages.javascript.calls.resolver import UseResolver
@@ -107,6 +101,10 @@ class _JavaScript(Language):
         from doubled_graph.languages.javascript.extraction.syntax import syntax_digest
 
         return syntax_digest(name, source)
+
+
+def _application(sources: Sources) -> "ApplicationResolver":
+    return cast("ApplicationResolver", sources.import_resolver("javascript"))
 
 
 LANGUAGE = _JavaScript()

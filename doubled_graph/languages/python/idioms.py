@@ -11,6 +11,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
@@ -65,7 +66,10 @@ class PythonIdioms(Idioms):
         return names
 
     def aliases(self, statement: Import) -> set[str]:
-        nodes = self._nodes(statement.line, max(statement.line, statement.end_line))
+        last = max(statement.line, statement.end_line)
+        if not any(re.search(r"\bas\b", line) for line in self.lines[statement.line - 1 : last]):
+            return set()
+        nodes = self._nodes(statement.line, last)
         return {text_of(node.children[-1]) for node in nodes if node.type == "aliased_import"}
 
     def is_optional(self, statement: Import) -> bool:
@@ -73,6 +77,8 @@ class PythonIdioms(Idioms):
         return any(_is_tried(node) for node in nodes if node.type in _IMPORTS)
 
     def overrides(self, method: Definition) -> bool:
+        if not any("super" in line for line in self.lines[method.line - 1 : method.end_line]):
+            return False
         own = ("super", method.name.rpartition(".")[2])
         nodes = (n for n in self._nodes(method.line, method.end_line) if n.type == "attribute")
         return any((last_name(node.children[0]), last_name(node)) == own for node in nodes)
@@ -84,7 +90,7 @@ class PythonIdioms(Idioms):
         return "ignore[call-arg]" in self.lines[line - 1]
 
     def _nodes(self, first: int, last: int) -> Iterator[Node]:
-        return nodes_on(parse_python(self._source()), first, last)
+        return nodes_on(parse_python(self._source), first, last)
 
 
 def _is_in_a_class_body(node: Node) -> bool:

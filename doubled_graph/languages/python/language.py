@@ -74,10 +74,10 @@ class _Python(Language):
 
         return PythonReexports(sources, cast("Modules", sources.import_resolver("python")))
 
-    def seen_by_importers(self, name: str, facts: FileFacts) -> object:
+    def seen_by_importers(self, sources: Sources, path: str, facts: FileFacts) -> object:
         hints = decode_hints(facts.extra)
         seen = (hints.implicit_relative, hints.extends_path, hints.added)
-        return None if name == "setup.py" else seen
+        return None if f"/{path}".endswith("/setup.py") else seen
 
     def unnamed_users(self, sources: Sources, new: str) -> Iterable[str] | None:
         if not new.endswith(ENDINGS):

@@ -1,7 +1,7 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: Resolves the uses of every symbol before anyone asks.
 #   SCOPE: In one process at a time, at low priority. No answer depends on it or waits for it.
-#   DEPENDS: M-LANGUAGES, M-REPO
+#   DEPENDS: M-FRAMEWORKS, M-LANGUAGES, M-REPO
 #   LINKS: M-COMPUTED
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
@@ -14,11 +14,14 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from doubled_graph.frameworks.wiring import triggering
 from doubled_graph.languages.facts import Symbol
 from doubled_graph.languages.table import has_graph, language_name
-from doubled_graph.project.computed import call_graph as graph
+from doubled_graph.project.computed import questions
 from doubled_graph.project.computed.answers import Answers, Question
 from doubled_graph.project.computed.cache import FactCache
+from doubled_graph.project.computed.call_graph import AHEAD, CallGraph
+from doubled_graph.project.computed.questions import EVERYTHING
 from doubled_graph.project.computed.reading import Reading
 from doubled_graph.project.computed.sources import SnapshotSources
 from doubled_graph.project.computed.trails import TrailWriter
@@ -43,9 +46,10 @@ def start_resolving(root: Path, sources: SnapshotSources) -> None:
 
 
 def resolve_ahead(sources: SnapshotSources, cache: FactCache, files: list[str]) -> None:
-    kept = cache.beside(graph.AHEAD)
+    kept = cache.beside(AHEAD)
     deadline = time.process_time() + _MOST_CPU_SECONDS
-    plan, answers = list(_plan(sources, files)), Answers(sources, kept, FactCache(None))
+    answers = Answers(sources, kept, FactCache(None))
+    plan = list(_plan(sources, files, CallGraph(sources, cache)))
     held = answers.renew({question: work[question] for work in plan for question in work})
     for work in plan:
         missing = {q: [one for one in symbols if one not in held[q]] for q, symbols in work.items()}
@@ -53,21 +57,24 @@ def resolve_ahead(sources: SnapshotSources, cache: FactCache, files: list[str]) 
     kept.close()
 
 
-def _plan(sources: SnapshotSources, files: list[str]) -> Iterator[_Work]:
+def _plan(sources: SnapshotSources, files: list[str], graph: CallGraph) -> Iterator[_Work]:
     """The questions of one piece of work go to the same resolvers."""
     files = [path for path in files if has_graph(language_name(path))]
     sources.preload("definitions", files)
     kinds = {Symbol(path, d.name): d.kind for path in files for d in sources.definitions(path)}
     symbols = [*(Symbol(path, "") for path in files), *kinds]
-    yield {graph.ENTRY_POINTS: [graph.EVERYTHING]}
-    yield {graph.TRIGGERS: [graph.EVERYTHING]}
-    yield {graph.LISTED_USES: [graph.EVERYTHING]}
-    yield {graph.SEARCHING: [graph.EVERYTHING]}
-    yield {graph.wired_uses(name): symbols for name in sources.wiring.searching()}
+    yield {questions.FRAMEWORKS_IN_USE: [EVERYTHING]}
+    triggers = questions.Triggers(graph.entry_points)
+    for name in triggering(sources, graph.frameworks, graph.entry_points):
+        yield {triggers.question(name): [triggers.subject]}
+    for name, is_asked in graph.frameworks.items():
+        yield {questions.entry_points(name): [EVERYTHING]}
+        yield {questions.listed_uses(name): [EVERYTHING]}
+        yield {questions.wired_uses(name): symbols} if is_asked else {}
     for name in filter(has_graph, sources.by_language):
         classes = [s for s in kinds if kinds[s] == "class" and language_name(s.file) == name]
-        yield {graph.known_outside(name): classes}
-        yield {graph.uses(name): symbols, graph.unresolved_calls(name): list(kinds)}
+        yield {questions.known_outside(name): classes}
+        yield {questions.uses(name): symbols, questions.unresolved_calls(name): list(kinds)}
 
 
 def _resolve(sources: SnapshotSources, answers: Answers, work: _Work, deadline: float) -> None:

@@ -8,66 +8,31 @@
 #   Users - the edges that end at a symbol, and the calls that might
 #   AHEAD - the name of the cache that background work fills
 #   EVERYTHING - stands for the symbol in a question about the whole project
-#   ENTRY_POINTS - the question for the routes, tasks and commands
-#   TRIGGERS - the question for the places that request or start them
-#   LISTED_USES - variable
-#   SEARCHING - variable
 #   wired_uses - function
 #   uses - the question for its edges from one language
-#   unresolved_calls - the question for the calls in one language that might reach it
-#   known_outside - the question whether a library may call a class's methods
 #   CallGraph - the call graph of one snapshot, resolved on demand
 # END_MODULE_MAP
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
-from doubled_graph.frameworks.entry_points import EntryPoint, EntryPoints, Trigger
+from doubled_graph.frameworks.entry_points import EntryPoints, Trigger
 from doubled_graph.frameworks.table import FRAMEWORKS
-from doubled_graph.frameworks.wiring import joined
+from doubled_graph.frameworks.wiring import joined, triggering
 from doubled_graph.languages.facts import Symbol, Use
-from doubled_graph.languages.table import has_graph, language_name, load_language
+from doubled_graph.languages.table import has_graph, language_name
+from doubled_graph.project.computed import questions
 from doubled_graph.project.computed.answers import Answers, Question
 from doubled_graph.project.computed.cache import FactCache
-from doubled_graph.project.computed.reading import Reading
+from doubled_graph.project.computed.questions import EVERYTHING
 from doubled_graph.project.computed.sources import SnapshotSources
 from doubled_graph.project.computed.trails import TrailWriter
 
 AHEAD = "ahead"
-EVERYTHING = Symbol("", "")
-ENTRY_POINTS = Question("entry points", lambda r, _: r.wiring.entry_points.all, list[EntryPoint])
-TRIGGERS = Question("triggers", lambda r, _: r.wiring.triggers, list[Trigger])
-LISTED_USES = Question("listed uses", lambda r, _: r.wiring.listed_uses(), list[Use])
-SEARCHING = Question("searching frameworks", lambda r, _: r.wiring.searching(), list[str])
-
-
-def wired_uses(framework: str) -> Question:
-    name = f"{framework} uses"
-    return Question(name, lambda r, s: r.wiring.uses_of(framework, s), list[Use], is_apart=True)
-
-
-def uses(language: str) -> Question:
-    return _of_resolver(language, "uses_of", list[Use])
-
-
-def unresolved_calls(language: str) -> Question:
-    return _of_resolver(language, "unresolved_calls", list[tuple[Symbol, int]])
-
-
-def known_outside(language: str) -> Question:
-    return _of_resolver(language, "is_known_outside", bool)
-
-
-def _of_resolver(language: str, method: str, returns: object) -> Question:
-    def ask(reading: Reading, symbol: Symbol) -> object:
-        return getattr(reading.call_resolver(language), method)(symbol)
-
-    is_apart = load_language(language).keeps_grounds
-    return Question(f"{language} {method}", ask, returns, is_apart, returns is not bool)
 
 
 class Users(Struct, frozen=True):
@@ -78,6 +43,7 @@ class Users(Struct, frozen=True):
 
 class CallGraph:
     def __init__(self, sources: SnapshotSources, cache: FactCache) -> None:
+        self._sources = sources
         self._languages = list(filter(has_graph, sources.by_language))
         self._writer = TrailWriter(sources, sources.reading)
         # Background work has a file of its own, so that no question waits for its writes.
@@ -89,23 +55,32 @@ class CallGraph:
 
     @cached_property
     def entry_points(self) -> EntryPoints:
-        return EntryPoints(self._about(ENTRY_POINTS, EVERYTHING))
+        return EntryPoints(self._from_all(questions.entry_points))
 
     @cached_property
     def triggers(self) -> list[Trigger]:
-        return list(self._about(TRIGGERS, EVERYTHING))
+        asked = questions.Triggers(self.entry_points)
+        names = triggering(self._sources, self.frameworks, self.entry_points)
+        found = (one for name in names for one in self._about(asked.question(name), asked.subject))
+        return sorted(set(map(asked.placed, found)))
+
+    @cached_property
+    def frameworks(self) -> dict[str, bool]:
+        """Those in use, and whether each is asked about single symbols."""
+        in_use = self._about(questions.FRAMEWORKS_IN_USE, EVERYTHING)
+        return {name: in_use[name] for name in FRAMEWORKS if name in in_use}
 
     def is_known_outside(self, cls: Symbol) -> bool:
         """Whether a library is seen to call its methods: it extends one, or is handed to one."""
-        return bool(self._about(known_outside(language_name(cls.file) or ""), cls))
+        return bool(self._about(questions.known_outside(language_name(cls.file) or ""), cls))
 
     def uses_of(self, symbol: Symbol) -> list[Use]:
         return self.users([symbol])[symbol].uses
 
     def wired_uses(self, symbols: list[Symbol]) -> dict[Symbol, list[Use]]:
         """The edges that only a framework shows."""
-        frameworks = (name for name in self._about(SEARCHING, EVERYTHING) if name in FRAMEWORKS)
-        searched = [self._answers(wired_uses(name), symbols) for name in frameworks]
+        frameworks = (name for name, is_asked in self.frameworks.items() if is_asked)
+        searched = [self._answers(questions.wired_uses(name), symbols) for name in frameworks]
         started = {symbol: self._run_time_uses[symbol] for symbol in self._entered & set(symbols)}
         return {
             symbol: [
@@ -120,11 +95,15 @@ class CallGraph:
         wanted = list(symbols)
         if missing := [symbol for symbol in wanted if symbol not in self._uses]:
             wired = self.wired_uses(missing)
-            written = [self._answers(uses(name), missing) for name in self._languages]
+            written = [self._answers(questions.uses(name), missing) for name in self._languages]
             for symbol in missing:
                 found = [use for each in written for use in each[symbol]]
                 self._uses[symbol] = sorted(joined(found, wired[symbol]))
-        calls = [self._answers(unresolved_calls(n), wanted) for n in self._languages if unresolved]
+        calls = [
+            self._answers(questions.unresolved_calls(n), wanted)
+            for n in self._languages
+            if unresolved
+        ]
         self._asked.save(self._writer)
         return {
             symbol: Users(
@@ -144,7 +123,10 @@ class CallGraph:
 
     @cached_property
     def _listed_uses(self) -> dict[Symbol, list[Use]]:
-        return _by_target(self._about(LISTED_USES, EVERYTHING))
+        return _by_target(self._from_all(questions.listed_uses))
+
+    def _from_all(self, question: Callable[[str], Question]) -> list[Any]:
+        return [one for name in self.frameworks for one in self._about(question(name), EVERYTHING)]
 
     def _about(self, question: Question, symbol: Symbol) -> Any:
         answer = self._answers(question, [symbol])[symbol]

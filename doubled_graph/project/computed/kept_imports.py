@@ -10,6 +10,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from msgspec import DecodeError, Struct, msgpack
 
@@ -81,8 +82,8 @@ def _looks_the_same(sources: SnapshotSources, path: str, earlier_id: str) -> boo
     name, old = language_name(path), sources.earlier_facts(path, earlier_id)
     if not name or not has_graph(name) or old is None:
         return False
-    seen, file = load_language(name).seen_by_importers, path.rpartition("/")[2]
-    return (before := seen(file, old)) is not None and before == seen(file, sources.facts(path))
+    seen = partial(load_language(name).seen_by_importers, sources, path)
+    return (before := seen(old)) is not None and before == seen(sources.facts(path))
 
 
 def _id(sources: SnapshotSources, path: str) -> str:

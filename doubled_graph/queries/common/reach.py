@@ -110,9 +110,8 @@ def walk_calls(
 # END_CONTRACT: walk_imports
 def walk_imports(project: Project, start: Collection[str], depth: int, *, upstream: bool) -> Reach:
     edges = defaultdict(list)
-    for path in project.importing_files:
-        for use in project.sources.dependencies(path):
-            edges[use.target if upstream else path].append((path, use))
+    for path, use in project.dependencies_of(project.importing_files):
+        edges[use.target if upstream else path].append((path, use))
     reach, seen, frontier = Reach(), set(start), sorted(start)
     for level in range(1, depth + 1):
         found: dict[str, Hit] = {}

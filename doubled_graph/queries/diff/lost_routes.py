@@ -33,7 +33,7 @@ class LostRoute(NamedTuple):
 
 def _routes_gone(base: Project, result: Project, kind: str = "route") -> list[EntryPoint]:
     now = result.calls.entry_points.of_kind(kind)
-    if not now and not result.sources.wiring.frameworks:  # spares reading the base
+    if not now and not result.calls.frameworks:  # spares reading the base
         return []
     shapes, names = set(map(_shape, now)), {name for entry in now for name in entry.aliases}
     return [
@@ -48,7 +48,7 @@ def lost_routes(base: Project, result: Project) -> Iterator[LostRoute]:
         return
     wiring, now = result.sources.wiring, result.calls.entry_points
     served = defaultdict(list)
-    for trigger in wiring.triggers:
+    for trigger in result.calls.triggers:
         served[trigger.source, trigger.line].append(trigger)
     with_gone = wiring.triggers_to(EntryPoints([*now.all, *gone]))
     for request in (trigger for trigger in with_gone if trigger.entry in gone):

@@ -143,11 +143,9 @@ class Chooser:
     @cached_property
     def _importers(self) -> dict[str, list[str]]:
         project, importers = self._project, defaultdict(list)
-        project.sources.preload("facts", project.code_files)
-        for path in project.code_files:
-            for use in project.sources.dependencies(path):
-                if not use.type_only:
-                    importers[use.target].append(path)
+        for path, use in project.dependencies_of(project.code_files):
+            if not use.type_only:
+                importers[use.target].append(path)
         return importers
 
 

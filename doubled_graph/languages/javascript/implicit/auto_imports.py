@@ -58,6 +58,15 @@ class AutoImports:
             self._tables[root, is_server] = dict(exported) | tags
         return self._tables[root, is_server]
 
+    @cached_property
+    def suppliers(self) -> set[str]:
+        """The files whose exports need no import, those behind an `export *` included."""
+        globs = {glob for one in self._layouts.values() for glob in (*one.code, *one.server_code)}
+        self._sources.preload("facts", paths := {p for glob in globs for p in self._files(glob)})
+        for path in sorted(paths):
+            list(self._exports(path, paths))
+        return paths
+
     def default_names(self, path: str) -> list[str]:
         """The names under which other files get this one's default export."""
         default = AutoImport(path, "default")

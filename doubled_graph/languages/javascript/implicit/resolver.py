@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
-from doubled_graph.languages.facts import Dependency
+from doubled_graph.languages.facts import Dependency, FileFacts
 from doubled_graph.languages.javascript.dialects import is_typescript
 from doubled_graph.languages.javascript.modules.files import Request
 from doubled_graph.languages.javascript.modules.resolver import ModuleResolver, notes_of
@@ -42,6 +42,17 @@ class ApplicationResolver(ModuleResolver):
                 known.add(one.target)
                 found.append(one)
         return [*written, *found]
+
+    def seen_by_importers(self, path: str, facts: FileFacts) -> object:
+        name, notes = path.rpartition("/")[2], notes_of(facts)
+        if "conf" in name or name.startswith((".", "webpack")):
+            return None
+        selectors = [(cls.name, cls.selector, cls.pipe) for cls in notes.angular]
+        # There, a new export gives a meaning to a name that other files may use already.
+        is_supplier = self.auto_imports and path in self.auto_imports.suppliers
+        stars = [site.specifier for site in facts.imports if site.names == ("*",)]
+        supplied = (facts.exports, stars) if is_supplier else ()
+        return notes.type_exports, selectors, notes.registered, supplied
 
     def unnamed_users(self, new: str) -> list[str] | None:
         """Those with a glob, unless a config, a template or its place may lead to the file."""
