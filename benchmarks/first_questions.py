@@ -44,16 +44,40 @@ def symbols_of_all_sizes(folder: Path, seed: int) -> list[Chosen]:
 
 def edits_near(folder: Path, symbols: list[Chosen], seed: int) -> dict[str, str]:
     """In the files of some of the symbols, a function gets a new first statement."""
-    chance, edited = random.Random(seed), {}
+    edited = {}
+    for path, lines, function in _functions_near(folder, symbols, seed):
+        _insert_before(lines, function.body[0], "print(repr(locals()))")
+        edited[path] = "\n".join(lines)
+    return edited
+
+
+def additions_near(folder: Path, symbols: list[Chosen], seed: int) -> dict[str, str]:
+    """The same files get a new function that imports and calls one from a new file."""
+    edited = {}
+    for path, lines, function in _functions_near(folder, symbols, seed):
+        new = Path(path).with_stem(f"{Path(path).stem}_helpers")
+        module = ".".join(new.with_suffix("").parts)
+        edited[new.as_posix()] = "def assist(value):\n    return value\n"
+        added = f"def assisted(self): from {module} import assist; return assist(self)"
+        _insert_before(lines, function, added)
+        edited[path] = "\n".join(lines)
+    return edited
+
+
+def _functions_near(
+    folder: Path, symbols: list[Chosen], seed: int
+) -> Iterator[tuple[str, list[str], _Function]]:
+    chance = random.Random(seed)
     for path in chance.sample(sorted({symbol.file for symbol in symbols}), EDITS):
         text = (folder / path).read_text(encoding="utf-8")
         functions = [node for node in ast.walk(ast.parse(text)) if isinstance(node, _Function)]
         if functions:
-            first, lines = chance.choice(functions).body[0], text.split("\n")
-            line = min(node.lineno for node in (first, *getattr(first, "decorator_list", ())))
-            lines.insert(line - 1, " " * first.col_offset + "print(repr(locals()))")
-            edited[path] = "\n".join(lines)
-    return edited
+            yield path, text.split("\n"), chance.choice(functions)
+
+
+def _insert_before(lines: list[str], statement: ast.stmt, text: str) -> None:
+    line = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+    lines.insert(line - 1, " " * statement.col_offset + text)
 
 
 def _definitions(node: ast.AST, prefix: str = "") -> Iterator[str]:
