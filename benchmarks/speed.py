@@ -24,7 +24,7 @@ import psutil
 
 from benchmarks import peers
 from benchmarks.corpora import git_copy, pypi_source
-from benchmarks.first_questions import Chosen, edits_near, symbols_of_all_sizes
+from benchmarks.first_questions import Chosen, additions_near, edits_near, symbols_of_all_sizes
 from benchmarks.peers import DEFINED_IN, SYMBOL, Command, Indexer
 
 COPIES = 10
@@ -94,8 +94,8 @@ def edit(folder: Path, path: str = DEFINED_IN, *, stage: bool = False) -> None:
 
 
 def add_file(folder: Path) -> None:
-    """A new path can change how any import resolves, so the check surveys everything."""
-    (folder / f"django/utils/new_{next(_edits)}.py").touch()
+    """A copy of a file that has imports and a contract."""
+    shutil.copy(folder / "django/utils/html.py", folder / f"django/utils/new_{next(_edits)}.py")
     run(["git", "add", "django/utils"], folder)
 
 
@@ -122,16 +122,23 @@ def django(scratch: Path, name: str, copies: int = 1) -> Path:
     return folder
 
 
-def adopt(programs: Path, folder: Path) -> None:
-    for step in (
+def adopt(programs: Path, folder: Path) -> list[float]:
+    """Returns the seconds of each step."""
+    steps = (
         "setup --skip-hooks --ide none --depth 2",
         "annotate",
         "gate approve --all --yes",
         "phase set post_migration --reason adopted --yes",
-    ):
-        run([str(programs / "doubled-graph"), *step.split()], folder)
+    )
+    commands = ([str(programs / "doubled-graph"), *step.split()] for step in steps)
+    times = [Job("adopt", folder, [command]).seconds() for command in commands]
+    commit(folder)
+    return times
+
+
+def commit(folder: Path) -> None:
     run(["git", "add", "--all"], folder)
-    run(["git", "commit", "--quiet", "--message", "adopt"], folder)
+    run(["git", "commit", "--quiet", "--allow-empty", "--message", "adopt"], folder)
 
 
 def queries(indexers: list[Indexer], scratch: Path, rounds: int) -> None:
@@ -143,6 +150,7 @@ def queries(indexers: list[Indexer], scratch: Path, rounds: int) -> None:
         edited.append(job([*tool.update, ask], partial(edit, folder)))
         unchanged.append(job([ask]))
     compare("Cold: index, then one impact", cold, rounds)
+    run([indexers[0].impact[0], "analyze", "--calls"], cold[0].folder)
     compare("One file edited, then impact", edited, rounds * 2)
     compare("Impact with nothing changed", unchanged, rounds * 3)
 
@@ -160,24 +168,28 @@ def first_questions(programs: Path, peer: Indexer, scratch: Path, rounds: int, s
     background = Job(tool.name, ours, [[*analyze, "--calls"]])
     print(f"\nThe background work of analyze: {background.seconds():.0f} s")
     caches["and its background work"] = shutil.copytree(ours / tool.cache, scratch / "resolved")
-    symbols = symbols_of_all_sizes(ours, seed)
-    for path, text in edits_near(ours, symbols, seed).items():
+    symbols, resolved = symbols_of_all_sizes(ours, seed), caches["and its background work"]
+    for kind, edits in (("statements", edits_near), ("functions and files", additions_near)):
         for folder in (ours, theirs):
-            (folder / path).write_text(text, encoding="utf-8")
-    for command in peer.update:
-        run(command, theirs)
-    for label, cache in reversed(caches.items()):
-        times = []
-        for _ in range(min(rounds, 3)):
-            restore(ours / tool.cache, cache)
-            times.append([(ask(tool, ours, each), ask(peer, theirs, each)) for each in symbols])
-        report_questions(f"First questions, after analyze {label}, and edits", symbols, times)
-    diff = [str(programs / "doubled-graph"), "impact", "--json", "--diff", "uncommitted"]
-    again = partial(restore, ours / tool.cache, caches["and its background work"])
-    seconds = replace(background, prepare=again).seconds()
-    print(f"\nThe background work after those edits: {seconds:.0f} s")
-    jobs = [Job("--diff", ours, [diff], again), Job("one impact", ours, [tool.impact], again)]
-    compare("impact --diff of those edits", jobs, rounds)
+            run(["git", "checkout", "--quiet", "."], folder)
+        for path, text in edits(ours, symbols, seed).items():
+            for folder in (ours, theirs):
+                (folder / path).write_text(text, encoding="utf-8")
+        for command in peer.update:
+            run(command, theirs)
+        for label, cache in reversed(caches.items()):
+            times = []
+            for _ in range(min(rounds, 3)):
+                restore(ours / tool.cache, cache)
+                times.append([(ask(tool, ours, one), ask(peer, theirs, one)) for one in symbols])
+            title = f"First questions, after analyze {label}, and new {kind}"
+            report_questions(title, symbols, times)
+        again = partial(restore, ours / tool.cache, resolved)
+        seconds = replace(background, prepare=again).seconds()
+        print(f"\nThe background work after new {kind}: {seconds:.0f} s")
+        diff = [str(programs / "doubled-graph"), "impact", "--json", "--diff", "uncommitted"]
+        jobs = [Job("--diff", ours, [diff], again), Job("one impact", ours, [tool.impact], again)]
+        compare(f"impact --diff of new {kind}", jobs, rounds)
 
 
 def ask(tool: Indexer, folder: Path, symbol: Chosen) -> float:
@@ -220,11 +232,14 @@ def staged_check(programs: Path, folder: Path, label: str = "doubled-graph") -> 
     return Job(label, folder, [check], partial(edit, folder, stage=True))
 
 
-def whole_survey(programs: Path, folder: Path, label: str = "doubled-graph") -> Job:
+def with_a_new_file(programs: Path, folder: Path, label: str = "doubled-graph") -> Job:
+    commit(folder)
     return replace(staged_check(programs, folder, label), prepare=partial(add_file, folder))
 
 
 def refusal(programs: Path, folder: Path, label: str = "doubled-graph") -> Job:
+    commit(folder)
+    run([str(programs / "doubled-graph"), "analyze"], folder)  # as the post-commit hook does
     job = staged_check(programs, folder, label)
     return replace(job, prepare=partial(cross, folder), exit_code=1)
 
@@ -236,6 +251,11 @@ def start_up(programs: Path, folder: Path, rounds: int) -> None:
     hook = Job("doubled-graph", folder, [guard], stdin=json.dumps(call).encode())
     version = Job("doubled-graph", folder, [[str(programs / "doubled-graph"), "--version"]])
     compare("Edit-guard hook", [hook, bare], rounds * 6)
+    (folder / "DRIFT.md").write_text("## D-1 M-URLS undeclared_dependency\n")
+    compare("Edit-guard hook, with a lock on another module", [hook, bare], rounds * 6)
+    call["tool_input"] = {"file_path": "django/urls/base.py"}
+    refusing = replace(hook, stdin=json.dumps(call).encode())
+    compare("Edit-guard hook, refusing an edit to the locked module", [refusing, bare], rounds * 2)
     compare("--version", [version, bare], rounds * 6)
 
 
@@ -244,15 +264,17 @@ def scale(programs: Path, scratch: Path, rounds: int) -> None:
     folders = {f"{n} x Django": django(scratch, f"scale-{n}", n) for n in (COPIES, 1)}
     cold = [Job(n, f, [tool.impact], partial(forget, f, tool.cache)) for n, f in folders.items()]
     compare("Scale: cold impact", cold, min(rounds, 3))
-    for folder in folders.values():
-        adopt(programs, folder)
+    for name, folder in folders.items():
+        forget(folder, tool.cache)
+        setup, annotate, *_ = adopt(programs, folder)
+        print(f"\n{name}: setup {setup:.0f} s, annotate {annotate:.0f} s", flush=True)
     check = [[str(programs / "doubled-graph"), "check"]]
     cold = [Job(n, f, check, partial(forget, f, tool.cache)) for n, f in folders.items()]
     compare("Scale: cold check of everything", cold, min(rounds, 3))
     staged = [staged_check(programs, folder, name) for name, folder in folders.items()]
     compare("Scale: check --scope staged, one file edited", staged, rounds * 2)
-    surveys = [whole_survey(programs, folder, name) for name, folder in folders.items()]
-    compare("Scale: check --scope staged, a new file", surveys, rounds)
+    additions = [with_a_new_file(programs, folder, name) for name, folder in folders.items()]
+    compare("Scale: check --scope staged, a new file", additions, rounds)
     refusals = [refusal(programs, folder, name) for name, folder in folders.items()]
     compare("Scale: check --scope staged, refused", refusals, rounds)
 
@@ -281,9 +303,10 @@ def main() -> None:
         adopt(programs, adopted := django(scratch, "adopted"))
         checks = [staged_check(programs, adopted), *checkers]
         compare("check --scope staged, one file edited", checks, args.rounds * 3)
-        checks = [whole_survey(programs, adopted), *checkers]
+        checks = [with_a_new_file(programs, adopted), *checkers]
         compare("check --scope staged, a new file", checks, args.rounds * 3)
         compare("check --scope staged, refused", [refusal(programs, adopted)], args.rounds * 3)
+        run(["git", "reset", "--quiet", "--hard"], adopted)
         start_up(programs, adopted, args.rounds)
         if args.scale:
             scale(programs, scratch, args.rounds)

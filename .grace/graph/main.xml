@@ -172,6 +172,7 @@
       <M-FRAMEWORKS />
       <M-LANG-PYTHON />
       <M-LANGUAGES />
+      <M-REPO />
     </M-FRAMEWORKS-PYTHON>
     <M-FRAMEWORKS-TYPED>
       <Summary>The routes, pages, schedules and listeners of Spring, ASP.NET and Go's routers.</Summary>

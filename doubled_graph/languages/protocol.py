@@ -49,14 +49,12 @@ class Sources(Protocol):
     @property
     def grounds(self) -> Grounds: ...
 
-    def of_paths(self, take: Callable[..., _Part], *which: str) -> _Part:
+    def of_paths(self, take: Callable[..., _Part], *which: str, for_all: bool = False) -> _Part:
         """`take(snapshot, *which)`, for a pure top-level function that reads no file.
 
         An answer then outlives every new, moved or deleted file that leaves the result equal.
+        `for_all` lets it be kept outside `grounds`, as all that comes from `snapshot` may be.
         """
-
-    def has(self, path: str) -> bool:
-        """`path in snapshot`, on which only the results that used it rest, not all later ones."""
 
     def files(self, *languages: str) -> list[str]:
         """Every file of these languages, sorted: tests, generated and excluded ones too."""
@@ -76,11 +74,17 @@ class Sources(Protocol):
         An answer then outlives every edit to the file that leaves the result equal.
         """
 
-    def line(self, path: str, take: Callable[..., int], *which: str | int) -> int:
-        """A `part` of the bodies that is only put in an answer, for `Language.moved_lines`."""
+    def bodies_in_parts(self, path: str) -> tuple[bytes, Callable[..., None]]:
+        """The bodies, and `rest_on(take, *which)`, which notes a `part` without computing it.
+
+        The resolver must name a part that covers whatever it takes from them.
+        """
 
     def mentioning(self, word: str, *languages: str) -> list[str]:
         """The files of these languages whose text holds this identifier, sorted."""
+
+    def count_mentioning(self, word: str, language: str, most: int) -> int:
+        """How many those are, up to `most`, so one more file with a common word changes nothing."""
 
     def preload(self, aspect: Aspect, paths: Iterable[str]) -> None:
         """Compute one aspect of many files at once, on all cores."""
@@ -204,7 +208,7 @@ class Language:
         raise NotImplementedError
 
     def moved_lines(self, old_bodies: bytes, new_bodies: bytes) -> Mapping[int, int] | None:
-        """Where each line from `Sources.line` has gone, if that is sure. None if it takes none."""
+        """Where each line has gone, if that is sure. None if answers rest on their lines."""
         return None
 
     def idioms(self, path: str, lines: Sequence[str]) -> "Idioms":

@@ -42,6 +42,7 @@ def all_answers(project):
         {cls: calls.is_known_outside(cls) for cls in kinds if kinds[cls] == "class"},
         calls.entry_points.all,
         calls.triggers,
+        [list(calls.uses_in(path)) for path in files],
         project.dependencies_of(files),
     )
 
@@ -77,6 +78,8 @@ def test_a_warm_answer_equals_a_cold_one_after_random_edits(case, folder, monkey
     monkeypatch.setattr(ahead, "_READS_TO_SHARE", 3)
     chance = random.Random(f"{case}{SEED}")
     project = folder.write(case.files).project()
+    for path in project.code_files:
+        assert list(project.calls.uses_in(path)) == list(project.sources.uses_in(path))
     assert project.calls.triggers == project.sources.wiring.triggers
     for round_number in range(10):
         if round_number % 4 == 0:
@@ -157,10 +160,19 @@ COOL = Symbol("oven.py", "Oven.cool")
     [
         ({"bake.py": BAKERY["bake.py"].replace("return 1", "print(2)\n    return 1")}, 6),
         ({"oven.py": BAKERY["oven.py"].replace("self.hot", "print(2)\n        self.hot")}, 5),
+        ({"bake.py": f"import os\ndef first(): os.getcwd()\n{BAKERY['bake.py']}"}, 7),
+        ({"oven.py": BAKERY["oven.py"].replace(":\n", ":\n    def new(self): self.a = 1\n", 1)}, 5),
         ({"sell.py": None}, 5),
         ({"shelf.py": "from oven import Oven\ndef stack():\n    Oven().heat()\n"}, 5),
     ],
-    ids=["lines move", "a method stores", "a file goes", "a file comes"],
+    ids=[
+        "lines move",
+        "a method stores",
+        "a new function",
+        "a new method",
+        "a file goes",
+        "a file comes",
+    ],
 )
 def test_a_python_answer_rests_only_on_what_led_to_it(folder, monkeypatch, edit, line):
     resolve_calls(folder.write(BAKERY).project())

@@ -35,7 +35,10 @@ class _Commands(PythonFramework):
 
     @cached_property
     def _decorated(self) -> dict[Symbol, At]:
-        return dict(self.code.decorated("command", "group"))
+        # Both words are common, so a project with only argparse is spared parsing their files.
+        words = (*_MAKERS, "cli")
+        is_possible = any(self.sources.count_mentioning(word, "python", 1) for word in words)
+        return dict(self.code.decorated("command", "group")) if is_possible else {}
 
     def _is_command(self, decorator: At, depth: int = 0) -> bool:
         code, owner = self.code, decorator.receiver

@@ -39,7 +39,7 @@ class _Pytest(PythonFramework):
         name = target.name.rpartition(".")[2]
         if not name or not target.file.endswith(".py"):
             return ()
-        found = [use for path in self._mocking(name) for use in self._mocked(path, name)]
+        found = list(self._mocks_by_name(name))
         for decorator in self._fixture_decorators(target):
             paths = self.code.mentioning(self._name(target, decorator), tests=True)
             found += [
@@ -54,10 +54,14 @@ class _Pytest(PythonFramework):
         is_provided = symbol.name.rpartition(".")[2] in _PROVIDED.split()
         return is_provided and bool(self._fixture_decorators(symbol))
 
-    def _mocking(self, name: str) -> list[str]:
+    @cached_property
+    def _mocks_by_name(self) -> Callable[[str], list[Use]]:
+        return self.grounds.remembered(self._mocks_of)
+
+    def _mocks_of(self, name: str) -> list[Use]:
         paths = list(filter(self._may_mock, self.sources.mentioning(name, "python")))
         self.code.preload(paths)
-        return paths
+        return [use for path in paths for use in self._mocked(path, name)]
 
     def _may_mock(self, path: str) -> bool:
         return self.code.is_test(path) and self.sources.mentions(path, *_MOCKS)

@@ -10,8 +10,13 @@
 #   decode_hints - bytes to Hints
 #   about_class - only the hints that lead to subclasses
 #   about_lookups - only those that say where imports are looked for
+#   imported_below - function
+#   may_be_neighbours - The imported names that Python 2 would look for beside the file.
+#   imports_any_of - The empty name stands for a relative import.
 #   Attribute - something read from an imported name
 # END_MODULE_MAP
+
+import sys
 
 from msgspec import Struct, msgpack
 
@@ -67,3 +72,28 @@ def about_class(facts: FileFacts, name: str) -> tuple[bool, list[str]]:
 def about_lookups(facts: FileFacts) -> Hints:
     hints = decode_hints(facts.extra)
     return Hints(hints.script, hints.implicit_relative, hints.extends_path, hints.added)
+
+
+def imported_below(facts: FileFacts, package: str) -> set[str]:
+    modules = (
+        f"{site.specifier}.{member}" if site.specifier == package else site.specifier
+        for site in facts.imports
+        for member in site.names or ("*",)
+    )
+    return {module for module in modules if module.startswith(f"{package}.")}
+
+
+def may_be_neighbours(facts: FileFacts) -> set[str]:
+    """The imported names that Python 2 would look for beside the file."""
+    if any("absolute_import" in site.names for site in facts.imports):
+        return set()
+    return _tops(facts) - sys.stdlib_module_names - {""}
+
+
+def imports_any_of(facts: FileFacts, *packages: str) -> bool:
+    """The empty name stands for a relative import."""
+    return not _tops(facts).isdisjoint(packages)
+
+
+def _tops(facts: FileFacts) -> set[str]:
+    return {site.specifier.partition(".")[0] for site in facts.imports}

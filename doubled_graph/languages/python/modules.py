@@ -10,18 +10,27 @@
 
 import posixpath
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 
-from doubled_graph.languages.facts import Dependency, Import, imported_names
+from doubled_graph.languages.facts import Dependency, Import
 from doubled_graph.languages.folders import upwards
+from doubled_graph.languages.listing import has
 from doubled_graph.languages.protocol import Sources
 from doubled_graph.languages.python.bindings import attribute_uses
-from doubled_graph.languages.python.hints import Hints, about_lookups
+from doubled_graph.languages.python.hints import (
+    Hints,
+    about_lookups,
+    imported_below,
+    imports_any_of,
+    may_be_neighbours,
+)
 from doubled_graph.languages.python.roots import ENDINGS, Roots, join
 from doubled_graph.languages.python.runners import is_sample
 
+_Part = TypeVar("_Part")
 _FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 # Built in, or loaded before any user code runs: no file can stand in for these.
 _NEVER_SHADOWED = frozenset(
@@ -114,9 +123,8 @@ class Modules:
 
     def _file_at(self, place: str) -> str | None:
         """None for a namespace package, which is only a folder."""
-        return next(
-            filter(self._sources.has, ((place + form).lstrip("/") for form in _FORMS)), None
-        )
+        files = ((place + form).lstrip("/") for form in _FORMS)
+        return next((file for file in files if self._sources.of_paths(has, file)), None)
 
     def exists(self, place: str) -> bool:
         return place in self._roots.folders or self.file_at(place) is not None
@@ -250,12 +258,7 @@ class Modules:
 
     def _imports_through(self, path: str, folder: str) -> bool:
         parent, _, name = folder.rpartition("/")
-        modules = (
-            f"{module}.{member}" if module == name else module
-            for module, names in self._imports(path)
-            for member in names or ("*",)
-        )
-        return any(m.startswith(f"{name}.") and self._below(parent, m) for m in modules)
+        return any(self._below(parent, m) for m in self._part(path, imported_below, name))
 
     def _sees_neighbours(self, path: str) -> bool:
         is_run_alone = self._hints(path).script and not self._is_package_member(path)
@@ -263,10 +266,8 @@ class Modules:
 
     def _is_among_python_2(self, path: str) -> bool:
         """Its neighbours' facts are loaded only if it imports one of them by its bare name."""
-        folder, imports = posixpath.dirname(path), self._imports(path)
-        tops = {module.partition(".")[0] for module, _ in imports} - sys.stdlib_module_names
-        files = {self.file_at(join(folder, top)) for top in tops if top} - {None, path}
-        if not files or any("absolute_import" in names for _, names in imports):
+        folder, tops = posixpath.dirname(path), self._part(path, may_be_neighbours)
+        if not {self.file_at(join(folder, top)) for top in tops} - {None, path}:
             return False
         under = self._sources.snapshot.under(folder)
         beside = [f for f in under if f.endswith(ENDINGS) and posixpath.dirname(f) == folder]
@@ -275,9 +276,7 @@ class Modules:
 
     def _is_package_member(self, path: str) -> bool:
         """Its imports show that it is loaded as part of its folder, and not run from it."""
-        folders = path.split("/")[:-1]
-        tops = (module.partition(".")[0] for module, _ in self._imports(path))
-        return any(not top or top in folders for top in tops)
+        return self._part(path, imports_any_of, "", *path.split("/")[:-1])
 
     def _added(self, path: str, roots: Iterable[str]) -> Iterator[str]:
         """A path that is relative to where the program starts is tried from each likely place."""
@@ -291,7 +290,7 @@ class Modules:
                     break
 
     def _hints(self, path: str) -> Hints:
-        return self._sources.part("facts", path, about_lookups)
+        return self._part(path, about_lookups)
 
-    def _imports(self, path: str) -> list[tuple[str, tuple[str, ...]]]:
-        return self._sources.part("facts", path, imported_names)
+    def _part(self, path: str, take: Callable[..., _Part], *which: str) -> _Part:
+        return self._sources.part("facts", path, take, *which)

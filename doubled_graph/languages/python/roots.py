@@ -53,7 +53,7 @@ class Roots:
             "" if root == "." else root.removeprefix("./").strip("/")
             for root in sources.source_roots
         )
-        self.folders = sources.of_paths(folders_with, *ENDINGS)
+        self.folders = sources.of_paths(folders_with, *ENDINGS, for_all=True)
         """Those that hold Python, at any depth."""
         self._sources, self._snapshot = sources, sources.snapshot
         self._near: dict[str, tuple[str, ...]] = {}

@@ -35,7 +35,7 @@ _MOST_CPU_SECONDS = 180
 # So they are replaced after twice the reads of their costliest name, and this many more.
 _READS_TO_SHARE = 400
 # That does not hold of resolvers that keep their grounds, which are replaced only to free memory.
-_MOST_GROUNDS = 150_000
+_MOST_GROUNDS = 300_000
 
 _Work = Mapping[Question, list[Symbol]]
 
@@ -93,7 +93,7 @@ def _resolve(sources: SnapshotSources, answers: Answers, work: _Work, deadline: 
         if rests_on_much or len(grounds) > _MOST_GROUNDS:
             answers.save(writer)
             writer, most = TrailWriter(sources, Reading(sources)), 0
-            gc.collect(1)  # resolvers are full of cycles
+            gc.collect()  # resolvers are full of cycles
     answers.save(writer)
 
 

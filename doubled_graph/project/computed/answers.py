@@ -40,7 +40,7 @@ class Question(NamedTuple):
     is_apart: bool = False
     """Whether all that is asked keeps its results through `Grounds`."""
     has_movable_lines: bool = False
-    """Whether it lists sites whose lines may come from `Sources.line`."""
+    """Whether it lists sites whose lines may be left to `Language.moved_lines`."""
 
 
 class _Row(Struct, array_like=True):

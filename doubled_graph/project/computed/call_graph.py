@@ -14,7 +14,7 @@
 # END_MODULE_MAP
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -77,6 +77,14 @@ class CallGraph:
     def uses_of(self, symbol: Symbol) -> list[Use]:
         return self.users([symbol])[symbol].uses
 
+    def uses_in(self, path: str) -> Sequence[Use]:
+        """`SnapshotSources.uses_in`, kept for later commands."""
+        file, language = Symbol(path, ""), language_name(path) or ""
+        written = self._about(questions.uses_in(language), file) if has_graph(language) else []
+        wired = self._from_all(questions.wired_uses_in, file)
+        at_run_time = sorted({one.use for one in self.triggers if one.source.file == path})
+        return joined(written, wired + at_run_time)
+
     def wired_uses(self, symbols: list[Symbol]) -> dict[Symbol, list[Use]]:
         """The edges that only a framework shows."""
         frameworks = (name for name, is_asked in self.frameworks.items() if is_asked)
@@ -125,8 +133,10 @@ class CallGraph:
     def _listed_uses(self) -> dict[Symbol, list[Use]]:
         return _by_target(self._from_all(questions.listed_uses))
 
-    def _from_all(self, question: Callable[[str], Question]) -> list[Any]:
-        return [one for name in self.frameworks for one in self._about(question(name), EVERYTHING)]
+    def _from_all(
+        self, question: Callable[[str], Question], subject: Symbol = EVERYTHING
+    ) -> list[Any]:
+        return [one for name in self.frameworks for one in self._about(question(name), subject)]
 
     def _about(self, question: Question, symbol: Symbol) -> Any:
         answer = self._answers(question, [symbol])[symbol]

@@ -10,6 +10,7 @@
 #   Edits - what differs between an earlier snapshot and this one
 # END_MODULE_MAP
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
@@ -69,10 +70,17 @@ class Edits:
 
     @property
     def changes_words(self) -> bool:
-        return self._words != set()
+        return self._words != {}
 
     def changes_search(self, word: str) -> bool:
         return self._words is None or as_indexed(word) in self._words
+
+    def changes_count(self, word: str, language: str, most: int) -> bool:
+        if self._words is None:
+            return True
+        gained = sum(n for p, n in self._words[as_indexed(word)] if language_name(p) == language)
+        now = len(self._sources.mentioning(word, language))
+        return min(now, most) != min(now - gained, most)
 
     def moved(self, path: str, line: int) -> int:
         """Where a line in an answer has gone. Raises KeyError if that is not sure."""
@@ -99,9 +107,9 @@ class Edits:
             return False
 
     @cached_property
-    def _words(self) -> set[bytes] | None:
-        """Those that some file has gained or lost; None if that is not known."""
-        sources, found = self._sources, set[bytes]()
+    def _words(self) -> dict[bytes, list[tuple[str, int]]] | None:
+        """The files that have gained (1) or lost (-1) each word; None if that is not known."""
+        sources, found = self._sources, defaultdict(list)
         paths = self.added.union(self.before)
         sources.preload("words", paths & sources.code_ids.keys())
         for path in paths:
@@ -109,7 +117,9 @@ class Edits:
             new = sources.encoded("words", path) if path in sources.code_ids else b""
             if old is None or new is None:
                 return None
-            found |= listed_in(old) ^ listed_in(new)
+            has = listed_in(new)
+            for word in listed_in(old) ^ has:
+                found[word].append((path, 1 if word in has else -1))
         return found
 
     def _both(self, aspect: str, path: str) -> tuple[bytes, bytes] | None:

@@ -8,6 +8,7 @@
 # START_MODULE_MAP
 #   uses, unresolved_calls, known_outside - about a symbol, to one language
 #   wired_uses - about a symbol, to one framework
+#   uses_in, wired_uses_in - about a file
 #   FRAMEWORKS_IN_USE, entry_points, listed_uses - about EVERYTHING
 #   Triggers - about some entry points, wherever their lines are
 # END_MODULE_MAP
@@ -38,6 +39,21 @@ def unresolved_calls(language: str) -> Question:
 
 def known_outside(language: str) -> Question:
     return _of_resolver(language, "is_known_outside", bool)
+
+
+def uses_in(language: str) -> Question:
+    def ask(reading: Reading, file: Symbol) -> list[Use]:
+        return list(reading.call_resolver(language).uses_in(file.file))
+
+    is_apart = load_language(language).keeps_grounds
+    return Question(f"{language} uses_in", ask, list[Use], is_apart, has_movable_lines=True)
+
+
+def wired_uses_in(framework: str) -> Question:
+    def ask(reading: Reading, file: Symbol) -> list[Use]:
+        return list(reading.wiring.load(framework).uses_in(file.file))
+
+    return Question(f"{framework} uses_in", ask, list[Use])
 
 
 def wired_uses(framework: str) -> Question:

@@ -63,12 +63,8 @@ class Reading:
         self._note(("", PATHS, listing.files_in, languages))
         return self._sources.files(*languages)
 
-    def has(self, path: str) -> bool:
-        self._note(("", PATHS, listing.has, (path,)))
-        return self._sources.has(path)
-
-    def of_paths(self, take: Callable[..., _T], *which: str) -> _T:
-        self.grounds.note_for_all(("", PATHS, take, which))
+    def of_paths(self, take: Callable[..., _T], *which: str, for_all: bool = False) -> _T:
+        (self.grounds.note_for_all if for_all else self._note)(("", PATHS, take, which))
         return self._sources.of_paths(take, *which)
 
     def preload(self, aspect: Aspect, paths: Iterable[str]) -> None:
@@ -90,13 +86,17 @@ class Reading:
         self._note((path, aspect, take, which))
         return self._sources.part(aspect, path, take, *which)
 
-    def line(self, path: str, take: Callable[..., int], *which: str | int) -> int:
-        reader = self._sources if self.grounds.is_in_answer else self
-        return reader.part("bodies", path, take, *which)
+    def bodies_in_parts(self, path: str) -> tuple[bytes, Callable[..., None]]:
+        note = self._note
+        return self._sources.bodies(path), lambda take, *which: note((path, "bodies", take, which))
 
     def mentioning(self, word: str, *languages: str) -> list[str]:
         self._note(("", WORD, None, (word,)))
         return self._sources.mentioning(word, *languages)
+
+    def count_mentioning(self, word: str, language: str, most: int) -> int:
+        self._note(("", WORD, None, (word, language, most)))
+        return self._sources.count_mentioning(word, language, most)
 
     def mentions(self, path: str, *words: str) -> bool:
         return self.part("words", path, holds_any, *words)

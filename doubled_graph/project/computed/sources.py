@@ -126,14 +126,11 @@ class SnapshotSources:
     def grounds(self) -> Grounds:
         return self.reading.grounds
 
-    def has(self, path: str) -> bool:
-        return path in self.snapshot
-
-    def of_paths(self, take: Callable[..., _Facts], *which: str) -> _Facts:
+    def of_paths(self, take: Callable[..., _Facts], *which: str, for_all: bool = False) -> _Facts:
         return take(self.snapshot, *which)
 
-    def line(self, path: str, take: Callable[..., int], *which: str | int) -> int:
-        return self.part("bodies", path, take, *which)
+    def bodies_in_parts(self, path: str) -> tuple[bytes, Callable[..., None]]:
+        return self.bodies(path), lambda *_: None
 
     def facts(self, path: str) -> FileFacts:
         return cast("FileFacts", self._get("facts", path))
@@ -185,6 +182,9 @@ class SnapshotSources:
                 self._word_indexes[languages] = WordIndex({path: words[path] for path in files})
             self._mentions[question] = self._word_indexes[languages].files_with(word)
         return self._mentions[question]
+
+    def count_mentioning(self, word: str, language: str, most: int) -> int:
+        return min(len(self.mentioning(word, language)), most)
 
     def mentions(self, path: str, *words: str) -> bool:
         return self.part("words", path, holds_any, *words)

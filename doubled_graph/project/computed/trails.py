@@ -51,7 +51,8 @@ class _Step(Struct, array_like=True):
 
 
 _decode_step = msgpack.Decoder(_Step).decode
-_decode_words = msgpack.Decoder(dict[str, int]).decode
+_decode_words = msgpack.Decoder(dict[str, Raw]).decode
+_decode_searches = msgpack.Decoder(list[tuple[int, Which]]).decode
 _decode_reads = msgpack.Decoder(list[tuple[int, int, Which]]).decode
 
 
@@ -70,10 +71,10 @@ class TrailWriter:
         trail.answers += answers
         trail.steps.append(os.urandom(12))
         reads = cast("dict[Read, int]", grounds.reads)
-        searched, code = {}, defaultdict(list)
+        searched, code = defaultdict(list), defaultdict(list)
         for (path, aspect, take, which), ground in islice(reads.items(), self._reads_taken, None):
             if aspect == WORD:
-                searched[which[0]] = ground
+                searched[which[0]].append((ground, which[1:]))
             elif aspect == TEXT or (path and not language_name(path)):
                 trail.texts.append((path, self._sources.id_of(path), ground))
             else:
@@ -107,9 +108,11 @@ def broken_grounds(trail: Trail, steps: Iterable[bytes], edits: Edits, known: se
 
 
 def _changed_reads(trail: Trail, step: _Step, edits: Edits) -> Iterator[int]:
-    if edits.changes_words:
-        searched = _decode_words(step.words)
-        yield from (ground for word, ground in searched.items() if edits.changes_search(word))
+    searched = _decode_words(step.words) if edits.changes_words else {}
+    for word in filter(edits.changes_search, searched):
+        for ground, counted in _decode_searches(searched[word]):
+            if not counted or edits.changes_count(word, str(counted[0]), int(counted[1])):
+                yield ground
     for path in step.code.keys() & edits.touched:
         for ground, kind, which in _decode_reads(step.code[path]):
             aspect, taken_by = trail.kinds[kind]

@@ -147,7 +147,7 @@ def _uses(project: Project, symbols: list[Symbol], upstream: bool) -> list[Use]:
         ]
     wanted, files = set(symbols), sorted({symbol.file for symbol in symbols})
     sources.preload("bodies", files)
-    return [use for path in files for use in sources.uses_in(path) if use.source in wanted]
+    return [use for path in files for use in project.calls.uses_in(path) if use.source in wanted]
 
 
 def _weakened(use: Use, inferred: set[Symbol], upstream: bool) -> Use:

@@ -173,7 +173,7 @@ class _Planner:
             return False
         needs = (
             edge.target
-            for edge in sources.uses_in(use.target)
+            for edge in self._project.calls.uses_in(use.target)
             if edge.source.name.partition(".")[0] in names and edge.confidence != "guess"
         )
         return not any(

@@ -1,7 +1,7 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: Finds a Django project's settings, and the code that reads each.
 #   SCOPE: The settings file is chosen at run time, so reading a setting is no file dependency.
-#   DEPENDS: M-LANG-PYTHON, M-LANGUAGES
+#   DEPENDS: M-LANG-PYTHON, M-LANGUAGES, M-REPO
 #   LINKS: M-FRAMEWORKS-PYTHON
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
@@ -15,7 +15,10 @@ from doubled_graph.frameworks.python.code import Code
 from doubled_graph.frameworks.python.files import At
 from doubled_graph.languages.facts import FileFacts, Symbol, Use, imported_names, names_of_kind
 from doubled_graph.languages.grounds import grounded
+from doubled_graph.languages.listing import containing
+from doubled_graph.languages.python.roots import ENDINGS
 from doubled_graph.languages.python.written import terms as t
+from doubled_graph.repo.snapshot import Snapshot
 
 _SETTINGS = "django.conf.settings"
 _TELLING = ("INSTALLED_APPS", "ROOT_URLCONF", "MIDDLEWARE", "DATABASES", "SECRET_KEY")
@@ -28,7 +31,8 @@ class DjangoCode(Code):
         """By its name, or by what only a settings file sets."""
         if re.search(r"(?:^|/)(?:\w*_)?settings(?:_\w+)?(?:/[^/]+)?\.py$", path):
             return self._is_django and ("/test_" not in f"/{path}" or path in self.named_settings)
-        return self.sources.part("facts", path, _sets_apps_or_urls)
+        may_set = self.sources.mentions(path, *_TELLING[:2])
+        return may_set and self.sources.part("facts", path, _sets_apps_or_urls)
 
     @grounded
     def _is_django(self) -> bool:
@@ -71,11 +75,8 @@ class DjangoCode(Code):
     @grounded
     def apps(self) -> dict[str, list[str]]:
         """The folders that have models, by their label."""
-        places = (
-            re.match(r"(.+)/models(?:\.py|/.*)$", p) for p in self.paths_containing("/models")
-        )
         found: dict[str, list[str]] = {}
-        for folder in sorted({place[1] for place in places if place}):
+        for folder in self.sources.of_paths(_folders_with_models):
             found.setdefault(self.label_of(folder) or folder.rpartition("/")[2], []).append(folder)
         return found
 
@@ -124,6 +125,12 @@ class DjangoCode(Code):
             return []  # a router's, even where the project's subclass adds to them
         given = self.setting(name) if owner.term == t.Imported(_SETTINGS) else []
         return given or super()._held(owner, name)
+
+
+def _folders_with_models(snapshot: Snapshot) -> list[str]:
+    paths = containing(snapshot, "/models", *ENDINGS)
+    places = (re.match(r"(.+)/models(?:\.py|/.*)$", path) for path in paths)
+    return sorted({place[1] for place in places if place})
 
 
 def _sets_apps_or_urls(facts: FileFacts) -> bool:

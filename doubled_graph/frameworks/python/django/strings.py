@@ -17,6 +17,7 @@ from doubled_graph.frameworks.protocol import Reader
 from doubled_graph.frameworks.python.django.settings import DjangoCode
 from doubled_graph.frameworks.python.files import At
 from doubled_graph.languages.facts import Symbol, names_of_kind
+from doubled_graph.languages.listing import under
 from doubled_graph.languages.python.written import terms as t
 
 _IMPORTERS = ("include", "import_string")
@@ -93,7 +94,7 @@ def _app_of(path: str) -> str:
 
 
 def _models_in(code: DjangoCode, folder: str, name: str) -> Iterator[Symbol]:
-    files = [f"{folder}/models.py", *code.sources.snapshot.under(f"{folder}/models")]
+    files = [f"{folder}/models.py", *code.sources.of_paths(under, f"{folder}/models")]
     for file in (f for f in files if f.endswith(".py") and f in code.sources.snapshot):
         classes = code.sources.part("definitions", file, names_of_kind, "class")
         yield from (Symbol(file, each) for each in classes if each.lower() == name.lower())

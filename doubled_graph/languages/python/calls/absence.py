@@ -57,7 +57,7 @@ class Absence:
                 continue
             given = site.call if site.role == "calls" else site.node
             holders = (
-                n for n in scope.body.nodes if isinstance(n, p.Variable) and n.value == given
+                n for n in scope.all_nodes() if isinstance(n, p.Variable) and n.value == given
             )
             held = (
                 (user, use.node)
@@ -69,7 +69,7 @@ class Absence:
         return False
 
     def _is_passed_out(self, scope: Scope, given: p.Ref) -> bool:
-        calls = (node for node in scope.body.nodes if isinstance(node, p.Call))
+        calls = (node for node in scope.all_nodes() if isinstance(node, p.Call))
         takers = (c.callee for c in calls if given in (*c.positional, *c.keywords.values()))
         return any(_is_library(one) for ref in takers for one in self._ev.value(scope, ref))
 
@@ -101,14 +101,16 @@ class Absence:
         if (scope, name) in trail:
             return True
         trail |= {(scope, name)}
-        if name in body.stores:
+        if scope.is_assigned(name):
             return False
-        if name in body.names:
-            return self._is_loose(scope, body.names[name], trail)
+        if name in scope.names:
+            return self._is_loose(scope, scope.names[name], trail)
         sources = self._ev.files.sources
         if any(problem.fatal for problem in sources.facts(file.path).problems):
             return False
-        if "__getattr__" in body.names or re.search(_MAKES_NAMES, sources.snapshot.read(file.path)):
+        if "__getattr__" in scope.names or re.search(
+            _MAKES_NAMES, sources.snapshot.read(file.path)
+        ):
             return False
         return all(
             self._withholds(file.path, star, name) or self._fails(file.path, star, name, trail)
@@ -174,5 +176,4 @@ def _may_make(ancestor: Ancestor, name: str) -> bool:
     if not isinstance(ancestor, Scope):
         cls = _standard_class(ancestor)
         return cls is not None and any(name in vars(above) for above in cls.__mro__)
-    body = ancestor.body
-    return name in body.stores or "__getattr__" in body.names
+    return ancestor.is_assigned(name) or "__getattr__" in ancestor.names

@@ -229,7 +229,7 @@ def _runs(hierarchy: Hierarchy, cls: Scope, method: Scope) -> bool:
         if ancestor is method.parent:
             break
         other = method_of(ancestor, method.name)
-        if method.name in ancestor.body.names and not (other and _calls_upwards(other)):
+        if method.name in ancestor.names and not (other and _calls_upwards(other)):
             return False
     return True
 

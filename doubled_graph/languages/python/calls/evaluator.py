@@ -96,7 +96,9 @@ class Evaluators:
         return self.quick if self.is_everywhere(spelling) else self.thorough
 
     def is_everywhere(self, spelling: str) -> bool:
-        return len(self.files.mentioning(spelling)) > _MOST_FILES_TO_BE_THOROUGH
+        return (
+            self.files.count(spelling, _MOST_FILES_TO_BE_THOROUGH + 1) > _MOST_FILES_TO_BE_THOROUGH
+        )
 
 
 def _evaluate(ev: Evaluator, scope: Scope, ref: p.Ref) -> Values:
@@ -231,10 +233,10 @@ def _by_shape(ev: Evaluator, scope: Scope, ref: p.Ref) -> Values:
 def _fitting(
     ev: Evaluator, used: frozenset[str], telling: tuple[str, ...], in_sample: bool
 ) -> Values:
-    rarest = min(telling, key=lambda name: len(ev.files.mentioning(name)))
-    paths = ev.files.mentioning(rarest)
-    if len(paths) > _MOST_FILES_FOR_SHAPE:
+    count, rarest = min((ev.files.count(name, _MOST_FILES_FOR_SHAPE + 1), name) for name in telling)
+    if count > _MOST_FILES_FOR_SHAPE:
         return v.NONE
+    paths = ev.files.mentioning(rarest)
     files = ev.files.load(path for path in paths if in_sample or not ev.files.is_sample(path))
     owners = [cls for file in files for cls in file.classes() if _has(cls, rarest)]
     family = (below for cls in owners for below in (cls, *ev.hierarchy.descendants(cls)))
@@ -244,7 +246,7 @@ def _fitting(
 
 
 def _has(cls: Scope, name: str) -> bool:
-    return name in cls.body.names or name in cls.body.stores
+    return name in cls.names or cls.is_assigned(name)
 
 
 def _inherits(ev: Evaluator, cls: Scope, name: str) -> bool:

@@ -158,7 +158,7 @@ def _offsets(ev: Evaluation, callee: v.Value, function: Scope) -> Iterator[int]:
 def _candidates(ev: Evaluation, function: Scope) -> tuple[list[CallSite], bool]:
     found, are_all = [], function.is_method or not function.body.decorators
     for spelling, paths in _searches(ev, function).items():
-        if len(paths) > _MOST_FILES:
+        if paths is None or len(paths) > _MOST_FILES:
             paths, are_all = [function.file.path], False
         sites = list(ev.files.sites(spelling, paths))
         calls = [CallSite(at, s.call) for at, s in sites if s.role == "calls" and s.call >= 0]
@@ -170,17 +170,22 @@ def _candidates(ev: Evaluation, function: Scope) -> tuple[list[CallSite], bool]:
     return found, are_all
 
 
-def _searches(ev: Evaluation, function: Scope) -> dict[str, list[str]]:
-    """The files to look in, for each spelling of a call."""
+def _searches(ev: Evaluation, function: Scope) -> dict[str, list[str] | None]:
+    """The files to look in, for each spelling of a call; None where they are too many."""
     own = function.file.path
     if function.parent.kind == "function":
         return {function.name: [own]}
     if not (function.is_method and function.name in CONSTRUCTORS):
-        return {function.name: ev.files.mentioning(function.name)}
+        return {function.name: _if_few(ev, function.name)}
     below = ev.hierarchy.descendants(function.parent)
     heirs = ev.hierarchy.heirs(function)[:_MOST_FILES]
     return {
         function.name: sorted({own, *(cls.file.path for cls in below)}),
         "cls": [own],
-        **{cls.name: ev.files.mentioning(cls.name) for cls in heirs},
+        **{cls.name: _if_few(ev, cls.name) for cls in heirs},
     }
+
+
+def _if_few(ev: Evaluation, word: str) -> list[str] | None:
+    is_rare = ev.files.count(word, _MOST_FILES + 1) <= _MOST_FILES
+    return ev.files.mentioning(word) if is_rare else None

@@ -15,10 +15,11 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from doubled_graph.languages.python.calls import parts
 from doubled_graph.languages.python.calls import program as p
 from doubled_graph.languages.python.calls.base_index import BaseIndex
 from doubled_graph.languages.python.calls.names import Names
-from doubled_graph.languages.python.calls.scopes import Files, Scope
+from doubled_graph.languages.python.calls.scopes import File, Files, Scope
 from doubled_graph.languages.python.calls.values import UNKNOWN, Outside, Unknown
 
 Ancestor = Scope | Outside | Unknown
@@ -27,6 +28,7 @@ CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _WITHOUT_MEMBERS = ("object", "Generic", "Protocol", "ABC")
 _WRITES_INIT = ("dataclass", "define", "frozen", "attrs")
 _LONGEST_ANCESTRY = 60
+_FEW_FILES = 15
 
 
 class Hierarchy:
@@ -39,6 +41,7 @@ class Hierarchy:
         self._children_of = files.remembered(self._children)
         self._below = files.remembered(self._descendants)
         self._added_below = files.remembered(self._added)
+        self._relatives = files.remembered(self._relatives_by_member)
 
     def _bases(self, cls: Scope) -> list[tuple[Ancestor, p.Ref]]:
         written = cls.body.bases
@@ -105,21 +108,31 @@ class Hierarchy:
 
     def added_below(self, cls: Scope, name: str) -> list[Scope]:
         """The subclasses, and their other bases, that define or assign a name."""
-        return self._added_below(cls).get(name, [])
+        return self._added_below(cls, name)
 
-    def _added(self, cls: Scope) -> dict[str, list[Scope]]:
-        own, added = set(self.order(cls)), defaultdict(list)
+    def _added(self, cls: Scope, name: str) -> list[Scope]:
+        by_member, files = self._relatives(cls)
+        # Any new file may hold a common word, and few are relatives.
+        is_rare = len(files) > _FEW_FILES and self._files.count(name, _FEW_FILES) < _FEW_FILES
+        for path in files.keys() & self._files.mentioning(name) if is_rare else files:
+            files[path].rest_on(parts.holders, name)
+        return by_member.get(name, [])
+
+    def _relatives_by_member(self, cls: Scope) -> tuple[dict[str, list[Scope]], dict[str, File]]:
+        """It reads every member, but each question rests only on the one that it is about."""
+        own, added, files = set(self.order(cls)), defaultdict(list), {}
         relatives = (other for below in self.descendants(cls) for other in self.classes(below))
-        for other in dict.fromkeys(relatives):
-            for member in () if other in own else {*other.body.names, *other.body.stores}:
+        for other in (other for other in dict.fromkeys(relatives) if other not in own):
+            files[other.file.path] = other.file
+            for member in {*other.body.names, *other.body.stores}:
                 added[member].append(other)
-        return added
+        return added, files
 
     def definer(self, order: Sequence[Ancestor], name: str) -> Ancestor | None:
         """The first that is known to have the name in its class body."""
         for ancestor in order:
             if isinstance(ancestor, Scope):
-                if name in ancestor.body.names:
+                if name in ancestor.names:
                     return ancestor
                 if name == "__init__" and ancestor.is_decorated(*_WRITES_INIT):
                     return Outside()
@@ -158,7 +171,7 @@ class Hierarchy:
 
     def implementers(self, protocol: Scope, name: str) -> list[Scope]:
         """The classes that have all of a protocol's methods, this one in their own body."""
-        wanted = [n for c in self.classes(protocol) for n in c.body.names if method_of(c, n)]
+        wanted = [n for c in self.classes(protocol) for n in c.names if method_of(c, n)]
         return [
             method.parent
             for method in self._files.defining(name, with_samples=protocol.file.is_sample)
@@ -168,7 +181,7 @@ class Hierarchy:
 
 
 def method_of(cls: Scope, name: str) -> Scope | None:
-    node = cls.node(cls.body.names.get(name, p.NOTHING))
+    node = cls.node(cls.names.get(name, p.NOTHING))
     while isinstance(node, p.Either):
         node = cls.node(node.options[0])
     found = cls.file.scope(node.scope) if isinstance(node, p.Defined) else None

@@ -74,9 +74,7 @@ def _iterated(ev: Evaluation, owner: v.Instance, position: int | None) -> Values
         if defines(owner.cls, start):
             return ev.elements(ev.call_method(owner, start))
     if position is not None and any(base == "NamedTuple" for base, _ in owner.cls.body.bases):
-        return v.union(
-            ev.attribute(v.one(owner), n) for n in [*owner.cls.body.names][position:][:1]
-        )
+        return v.union(ev.attribute(v.one(owner), n) for n in [*owner.cls.names][position:][:1])
     return ev.elements(forms.outside_bases(ev, owner), position) or v.ANY
 
 

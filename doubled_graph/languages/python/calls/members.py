@@ -86,7 +86,7 @@ def _inherited(
     definer = ev.hierarchy.definer(order, name)
     places: list[tuple[Scope, p.Ref]] = []
     for cls in (ancestor for ancestor in order if isinstance(ancestor, Scope)):
-        own = [(cls, cls.body.names[name])] if name in cls.body.names else []
+        own = [(cls, cls.names[name])] if name in cls.names else []
         for scope, ref in (*own, *cls.stores(name)):
             is_annotated = isinstance(scope.node(ref), p.Typed)
             if is_annotated and not places and v.is_complete(found := _held(ev, owner, scope, ref)):
@@ -185,10 +185,10 @@ def _from_subclasses(
     winners = {hierarchy.definer(hierarchy.order(cls), name) for cls in below}
     if hierarchy.is_protocol(owner.cls):
         implementers = hierarchy.implementers(owner.cls, name)
-        yield from (_as_override(_held(ev, owner, c, c.body.names[name])) for c in implementers)
+        yield from (_as_override(_held(ev, owner, c, c.names[name])) for c in implementers)
     for cls in others:
         if cls in winners and (with_data or method_of(cls, name)):
-            yield _as_override(_held(ev, owner, cls, cls.body.names[name]))
+            yield _as_override(_held(ev, owner, cls, cls.names[name]))
         for scope, ref in cls.stores(name) if with_data else ():
             yield _as_override(_held(ev, owner, scope, ref))
 
@@ -229,10 +229,10 @@ def _of_super(ev: Evaluation, owner: v.Super, name: str) -> Values:
     definer = hierarchy.definer(rest, name)
     found = v.ANY if v.UNKNOWN in rest else v.INHERITED
     if isinstance(definer, Scope):
-        found = _held(ev, owner.receiver, definer, definer.body.names[name])
+        found = _held(ev, owner.receiver, definer, definer.names[name])
     for below in hierarchy.descendants(cls) if hierarchy.added_below(cls, name) else ():
         order = hierarchy.order(below)
         other = hierarchy.definer(order[order.index(cls) + 1 :], name) if cls in order else None
         if isinstance(other, Scope) and other is not definer:
-            found |= _as_override(_held(ev, owner.receiver, other, other.body.names[name]))
+            found |= _as_override(_held(ev, owner.receiver, other, other.names[name]))
     return found

@@ -68,7 +68,7 @@ class Names:
     def is_unbound(self, scope: Scope, name: str) -> bool:
         """Nothing in sight defines it, as after a star import from outside."""
         holder = holder_of(scope, name)
-        return name not in holder.body.names and name not in holder.body.stores
+        return name not in holder.names and not holder.is_assigned(name)
 
     def definitions(self, scope: Scope, ref: p.Ref) -> list[Origin]:
         """Goes on through variables that are only another name for something."""
@@ -115,15 +115,15 @@ class Names:
             yield from found
         elif "typing" in holder.body.stars and name in typing.__all__:
             yield Outside(f"typing.{name}")
-        elif name not in holder.body.names:
+        elif name not in holder.names:
             yield Outside(f"builtins.{name}") if name in _BUILTINS else UNKNOWN
 
     def _bound(self, scope: Scope, name: str, trail: _Trail) -> Iterator[Origin]:
         if (scope, name) in trail or len(trail) > _LONGEST_TRAIL:
             return
         trail |= {(scope, name)}
-        if name in scope.body.names:
-            yield from self._follow(scope, scope.body.names[name], trail)
+        if name in scope.names:
+            yield from self._follow(scope, scope.names[name], trail)
         else:
             yield from self._starred(scope, name, trail)
         for writer, ref in scope.stores(name):
@@ -141,7 +141,7 @@ class Names:
             seen.add(path)
             module = self._files.get(path).scope(0)
             is_submodule = is_listed and self._modules.exists(join(place, name))
-            is_here = name in module.body.names or is_submodule
+            is_here = name in module.names or is_submodule
             if is_here and (found := list(self._member(Module(place), name, trail))):
                 return found
             pending += self._stars(module)
@@ -191,8 +191,8 @@ class Names:
 
 def holder_of(scope: Scope, name: str) -> Scope:
     """A class's names are not seen from the code inside it; its own body has them inlined."""
-    while scope.kind != "module" and (scope.kind == "class" or name not in scope.body.names):
-        ref = scope.body.names.get(name, p.NOTHING)
+    while scope.kind != "module" and (scope.kind == "class" or name not in scope.names):
+        ref = scope.names.get(name, p.NOTHING)
         if isinstance(scope.node(ref), p.TypeParameter):
             break
         scope = scope.parent
@@ -200,6 +200,6 @@ def holder_of(scope: Scope, name: str) -> Scope:
 
 
 def _nested_class(owner: Scope, name: str) -> Scope | None:
-    node = owner.node(owner.body.names.get(name, p.NOTHING))
+    node = owner.node(owner.names.get(name, p.NOTHING))
     inner = owner.file.scope(node.scope) if isinstance(node, p.Defined) else None
     return inner if owner.kind == "class" and inner and inner.kind == "class" else None

@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from doubled_graph.languages.facts import Symbol, Use
+from doubled_graph.languages.listing import has
 from doubled_graph.languages.protocol import LooseEnd, Sources
 from doubled_graph.languages.python.calls import program as p
 from doubled_graph.languages.python.calls import values as v
@@ -134,14 +135,16 @@ class Calls:
             yield from self._files.sites(f"{prefix}*", self._files.mentioning(prefix))
 
     def _is_python(self, target: Symbol) -> bool:
-        return language_name(target.file) == "python" and self._files.sources.has(target.file)
+        return language_name(target.file) == "python" and self._files.sources.of_paths(
+            has, target.file
+        )
 
     def _names_for(self, target: Symbol) -> Iterator[Scope | Symbol]:
         """All that a site may name to reach the target: for a constructor, also the classes."""
         if not self._is_python(target):
             return
         file = self._files.get(target.file)
-        if target.name in file.scope(0).body.names:
+        if target.name in file.scope(0).names:
             yield target
         for scope in self._scopes(target) if target.name else ():
             yield scope

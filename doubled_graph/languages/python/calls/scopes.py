@@ -13,31 +13,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TypeVar, cast
-
-from msgspec import msgpack
+from typing import cast
 
 from doubled_graph.languages.facts import Symbol
 from doubled_graph.languages.protocol import Sources
 from doubled_graph.languages.python.calls import parts
 from doubled_graph.languages.python.calls import program as p
+from doubled_graph.languages.python.calls.node_digests import attributes_by_ref, unwrapped
 from doubled_graph.languages.python.runners import is_sample
 
-_Part = TypeVar("_Part")
-_decode_body = msgpack.Decoder(p.Body).decode
-_decode_sites = msgpack.Decoder(list[p.Site]).decode
+
+class _Names(Mapping[str, p.Ref]):
+    """Those of a class or a module, each of which is read on its own."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._names = scope, scope.body.names
+
+    def __contains__(self, name: object) -> bool:
+        self._scope.rest_on_member(str(name))
+        return name in self._names
+
+    def __getitem__(self, name: str) -> p.Ref:
+        self._scope.rest_on_member(name)
+        return self._names[name]
+
+    def __iter__(self) -> Iterator[str]:
+        self._scope.file.rest_on(parts.members, self._scope.key)
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class Scope:
-    """There is one object for each, so they compare by identity."""
+    """There is one object for each, so they compare by identity.
 
-    def __init__(self, file: File, header: p.Header) -> None:
-        self.file, self.name, self.kind = file, header.name, header.kind
+    Whoever has a function rests on all of it. Of a class or a module, the members and the list
+    of nodes must be read through the methods here, and not from `body`.
+    """
+
+    def __init__(self, file: File, header: p.Header, key: str) -> None:
+        self.file, self.name, self.kind, self.key = file, header.name, header.kind, key
         self.parent: Scope = file.scope(header.parent) if header.parent >= 0 else self
         """A module is its own parent."""
-        self.body = _decode_body(header.body)
+        self.body = parts.decode_body(header.body)
+        self.names: Mapping[str, p.Ref] = (
+            self.body.names if self.kind == "function" else _Names(self)
+        )
 
     def __repr__(self) -> str:
         return self.symbol.id
@@ -58,25 +82,30 @@ class Scope:
         return any(spelled in names for spelled, _ in self.body.decorators)
 
     def attributes_used_on(self, ref: p.Ref) -> frozenset[str]:
-        return frozenset(self._attributes.get(self._unwrapped(ref), ()))
+        return frozenset(self._attributes.get(unwrapped(self.body.nodes, ref), ()))
 
     @cached_property
     def _attributes(self) -> dict[p.Ref, set[str]]:
-        found: dict[p.Ref, set[str]] = {}
-        for node in self.body.nodes:
-            if isinstance(node, p.Attribute):
-                found.setdefault(self._unwrapped(node.of), set()).add(node.name)
-        return found
+        return attributes_by_ref(self.body.nodes)
 
-    def _unwrapped(self, ref: p.Ref) -> p.Ref:
-        """A name that a loop reads and never changes is wrapped in a choice of one."""
-        while isinstance(node := self.node(ref), p.Either) and len(node.options) == 1:
-            ref = node.options[0]
-        return ref
+    def all_nodes(self) -> list[p.Node]:
+        if self.kind != "function":
+            self.file.rest_on(parts.nodes, self.key)
+        return self.body.nodes
+
+    def is_assigned(self, name: str) -> bool:
+        """From an inner function, as `self.x` or a `global x`."""
+        self.rest_on_member(name)
+        return name in self.body.stores
 
     def stores(self, name: str) -> list[tuple[Scope, p.Ref]]:
-        writers = ((self.file.scope(at), place) for at, place in self.body.stores.get(name, ()))
+        places = self.body.stores[name] if self.is_assigned(name) else ()
+        writers = ((self.file.scope(at), place) for at, place in places)
         return [(writer, writer.body.stored[place]) for writer, place in writers]
+
+    def rest_on_member(self, name: str) -> None:
+        if self.kind != "function":
+            self.file.rest_on(parts.member, self.key, name)
 
 
 class CallSite:
@@ -104,39 +133,54 @@ class File:
     """Reads its program part by part, so that an edit elsewhere in the file spares an answer."""
 
     def __init__(self, path: str, sources: Sources, *, is_sample: bool) -> None:
-        self.path, self.is_sample, self._sources = path, is_sample, sources
-        remembered = sources.grounds.remembered
-        self.scope = remembered(self._scope)
-        self.sites = remembered(self._sites)
+        self.path, self.is_sample, self._grounds = path, is_sample, sources.grounds
+        self._encoded, self.rest_on = sources.bodies_in_parts(path)
+        self._program = parts.decoded(self._encoded)
+        self.scope = sources.grounds.remembered(self._scope)
+        self.sites = sources.grounds.remembered(self._sites)
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return parts.keys(self._program)
 
     def _scope(self, index: int) -> Scope:
-        return Scope(self, self._part(parts.header, index))
+        self.rest_on(parts.outline, key := self._keys[index])
+        return Scope(self, self._program.scopes[index], key)
 
     def spellings(self) -> list[str]:
-        return self._part(parts.spellings)
+        self.rest_on(parts.spellings)
+        return list(self._program.sites)
 
     def _sites(self, spelling: str) -> list[p.Site]:
-        encoded = self._part(parts.sites, spelling)
-        sites = _decode_sites(encoded) if encoded else []
+        self.rest_on(parts.sites, spelling)
+        encoded = self._program.sites.get(spelling)
+        sites = parts.decode_sites(encoded) if encoded else []
         for site in sites:
             site.spelling = spelling
         return sites
 
     def line_of(self, site: p.Site) -> int:
-        return self._sources.line(self.path, parts.line, site.spelling, site.number)
+        """A line that goes straight into an answer is moved with each edit."""
+        if not self._grounds.is_in_answer:
+            self.rest_on(parts.line, site.spelling, site.number)
+        return parts.line(self._encoded, site.spelling, site.number)
 
     def named(self, name: str) -> list[Scope]:
-        return list(map(self.scope, self._part(parts.named, name)))
+        self.rest_on(parts.named, name)
+        return [self.scope(at) for at, each in enumerate(self._program.scopes) if each.name == name]
 
     def deriving_from(self, spellings: set[str]) -> list[Scope]:
-        indexes = {index for name in spellings for index in self._part(parts.derived, name)}
-        return [self.scope(index) for index in sorted(indexes)]
+        for name in spellings:
+            self.rest_on(parts.derived, name)
+        if len(listed := spellings.intersection(self._program.derived)) > 1:
+            self.rest_on(parts.classes)  # for their order
+        indexes = {index for name in listed for index in self._program.derived[name]}
+        return list(map(self.scope, sorted(indexes)))
 
     def classes(self) -> list[Scope]:
-        return list(map(self.scope, self._part(parts.classes)))
-
-    def _part(self, take: Callable[..., _Part], *which: str | int) -> _Part:
-        return self._sources.part("bodies", self.path, take, *which)
+        self.rest_on(parts.classes)
+        headers = enumerate(self._program.scopes)
+        return [self.scope(at) for at, each in headers if each.kind == "class"]
 
 
 class Files:
@@ -162,6 +206,9 @@ class Files:
     def mentioning(self, word: str) -> list[str]:
         return self.sources.mentioning(word, "python")
 
+    def count(self, word: str, most: int) -> int:
+        return self.sources.count_mentioning(word, "python", most)
+
     def sites(self, spelling: str, paths: Iterable[str]) -> Iterator[tuple[Scope, p.Site]]:
         for file in self.load(paths):
             for site in file.sites(spelling):
@@ -177,5 +224,5 @@ class Files:
 
     def is_sample(self, path: str) -> bool:
         if path not in self._samples:
-            self._samples[path] = self.sources.of_paths(is_sample, path)
+            self._samples[path] = self.sources.of_paths(is_sample, path, for_all=True)
         return self._samples[path]
