@@ -79,7 +79,7 @@ def test_a_warm_answer_equals_a_cold_one_after_random_edits(case, folder, monkey
     chance = random.Random(f"{case}{SEED}")
     project = folder.write(case.files).project()
     for path in project.code_files:
-        assert list(project.calls.uses_in(path)) == list(project.sources.uses_in(path))
+        assert sorted(project.calls.uses_in(path)) == sorted(project.sources.uses_in(path))
     assert project.calls.triggers == project.sources.wiring.triggers
     for round_number in range(10):
         if round_number % 4 == 0:

@@ -43,7 +43,7 @@ def known_outside(language: str) -> Question:
 
 def uses_in(language: str) -> Question:
     def ask(reading: Reading, file: Symbol) -> list[Use]:
-        return list(reading.call_resolver(language).uses_in(file.file))
+        return sorted(reading.call_resolver(language).uses_in(file.file))
 
     is_apart = load_language(language).keeps_grounds
     return Question(f"{language} uses_in", ask, list[Use], is_apart, has_movable_lines=True)
