@@ -6,12 +6,12 @@
 #   MAP_MODE: SUMMARY
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
-#   has, under, ending_in, containing, folders - some of the paths
+#   has, under, directly_in, ending_in, containing, folders - some of the paths
 #   files_in, folders_with - those of some languages
 #   everything - changes with any path
 # END_MODULE_MAP
 
-from doubled_graph.languages.folders import upwards
+from doubled_graph.languages.folders import folder_of, upwards
 from doubled_graph.languages.table import by_language
 from doubled_graph.repo.snapshot import Snapshot
 
@@ -22,6 +22,10 @@ def has(snapshot: Snapshot, path: str) -> bool:
 
 def under(snapshot: Snapshot, folder: str) -> list[str]:
     return snapshot.under(folder)
+
+
+def directly_in(snapshot: Snapshot, folder: str, *endings: str) -> list[str]:
+    return [p for p in snapshot.under(folder) if p.endswith(endings) and folder_of(p) == folder]
 
 
 def ending_in(snapshot: Snapshot, *endings: str) -> list[str]:

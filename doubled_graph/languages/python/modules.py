@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from doubled_graph.languages.facts import Dependency, Import
 from doubled_graph.languages.folders import upwards
-from doubled_graph.languages.listing import has
+from doubled_graph.languages.listing import directly_in, has
 from doubled_graph.languages.protocol import Sources
 from doubled_graph.languages.python.bindings import attribute_uses
 from doubled_graph.languages.python.hints import (
@@ -269,8 +269,7 @@ class Modules:
         folder, tops = posixpath.dirname(path), self._part(path, may_be_neighbours)
         if not {self.file_at(join(folder, top)) for top in tops} - {None, path}:
             return False
-        under = self._sources.snapshot.under(folder)
-        beside = [f for f in under if f.endswith(ENDINGS) and posixpath.dirname(f) == folder]
+        beside = self._sources.of_paths(directly_in, folder, *ENDINGS)
         self._sources.preload("facts", beside)
         return any(self._hints(neighbour).implicit_relative for neighbour in beside)
 
