@@ -19,7 +19,7 @@ from doubled_graph.languages.table import has_graph, language_name, load_languag
 from doubled_graph.project.project import Project
 
 _NEVER_CONFIGURATION = (".md", ".rst", ".html", ".css", ".po")
-_FILES_AT_ONCE, _MOST_ONLOOKERS = 100, 300
+_FILES_AT_ONCE, _MOST_ONLOOKERS = 25, 300
 
 # Who uses whom, and whether for types only, which decides about cycles.
 _Pair = tuple[str, str, bool]

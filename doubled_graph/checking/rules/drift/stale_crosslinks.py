@@ -11,6 +11,7 @@
 # END_MODULE_MAP
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -23,6 +24,9 @@ from doubled_graph.grace.records.approvals import Edit, renamed_modules
 from doubled_graph.languages.table import has_graph, language_name, syntax_of
 from doubled_graph.project.project import Project
 from doubled_graph.repo.snapshot import Edits
+
+# Files are read one by one here, which is slow when the cache is empty.
+_PLAIN_USES = 300
 
 
 def _check(project: Project) -> Iterator[Finding]:
@@ -69,7 +73,9 @@ def supported_by_call(project: Project, user: str, used: str) -> bool:
 
 
 def is_unused(project: Project, user: str, used: str) -> bool:
-    if user == used or not project.module_files[user] or not _can_be_imported(project, used):
+    if user == used or _is_plainly_used(project, user, used):
+        return False
+    if not project.module_files[user] or not _can_be_imported(project, used):
         return False
     for path in project.files_of(user):
         if project.roles.is_test(path):
@@ -79,6 +85,17 @@ def is_unused(project: Project, user: str, used: str) -> bool:
         if any(used in project.owners(use.target) for use in project.sources.dependencies(path)):
             return False
     return True
+
+
+def _is_plainly_used(project: Project, user: str, used: str) -> bool:
+    """Most links are, and the files at the module's paths show it without reading all others."""
+    paths = project.declared.modules[user].paths
+    code = (
+        file for path in paths for file in project.snapshot.matching(path) if language_name(file)
+    )
+    own = (f for f in code if project.roles.of(f).kind == "source" and user in project.owners(f))
+    uses = (use for file in own for use in project.sources.dependencies(file))
+    return any(used in project.owners(use.target) for use in islice(uses, _PLAIN_USES))
 
 
 def _can_be_imported(project: Project, module_id: str) -> bool:
