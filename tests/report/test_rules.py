@@ -108,6 +108,16 @@ def test_rules_are_drawn_and_checked_where_no_module_is_declared(repo, show):
     assert "db → ui: 1 forbidden" in reader.tab("rules").arrows
 
 
+def test_a_change_is_shown_where_no_module_is_declared(repo, show):
+    shop = Shop(repo.root).write(CODE)
+    shop.do("rules", "add", "down", *LAYERS, "--why", "So.")
+    shop.commit()
+    shop.cross("db/pool.py", "import ui.cart").git("add", "-A")
+    reader = show(shop, "--scope", "staged")
+    assert "Proposed modules Blocked by 1 finding" in reader.text("header")
+    assert "1 file changed, in 1 module" in reader.panel and "db/pool.py" in reader.panel
+
+
 def test_missing_and_unreadable_rules_are_said(repo, show):
     shop = Shop.open(repo)
     assert "doubled-graph rules propose" in show(shop).tab("rules").text("#view")

@@ -11,6 +11,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from doubled_graph.architecture.model import has_rules
 from doubled_graph.checking.policy import Verdict
 from doubled_graph.checking.remedies import remedies
@@ -31,7 +33,7 @@ from doubled_graph.version import __version__
 def report_contents(scope: Scope) -> dict[str, Any]:
     """Where none are declared, it shows the modules that `setup` would propose."""
     project = Project(scope.repository, scope.result)
-    if project.declared.exists or scope.bases:
+    if project.declared.exists or any(base.under(".grace/graph") for base in scope.bases):
         return _contents(judge(scope))
     from doubled_graph.adoption.setup import with_proposed_modules
 
@@ -46,9 +48,10 @@ def report_contents(scope: Scope) -> dict[str, Any]:
 
 
 def _contents(report: Report, proposal: Project | None = None) -> dict[str, Any]:
-    project, scope = proposal or report.project, report.scope
+    project = proposal or report.project
+    scope = _with_proposal(report.scope, proposal) if proposal else report.scope
     project.require_graph()
-    graph = proposed_overlay(project) if proposal else overlay(project, scope)
+    graph = proposed_overlay(project, scope) if proposal else overlay(project, scope)
     base = project.beside(scope.bases[0]) if scope.bases else project
     changed = set(scope.changed_paths() if scope.bases else ())
     return {
@@ -67,6 +70,14 @@ def _contents(report: Report, proposal: Project | None = None) -> dict[str, Any]
         "entries": list(map(_drift_entry, list_drift(project)["entries"])),
         "findings": [_finding(report, verdict) for verdict in report.verdicts],
     }
+
+
+def _with_proposal(scope: Scope, proposal: Project) -> Scope:
+    """On both sides, so that the proposed modules are no part of the change."""
+    paths = proposal.snapshot.changed_from(scope.result)
+    proposed = {path: proposal.snapshot.read(path) for path in paths}
+    bases = tuple(base.with_edits(proposed) for base in scope.bases)
+    return replace(scope, result=proposal.snapshot, bases=bases)
 
 
 def _finding(report: Report, verdict: Verdict) -> dict[str, Any]:

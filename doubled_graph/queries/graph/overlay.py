@@ -87,16 +87,24 @@ def overlay(project: Project, scope: Scope | None = None) -> Overlay:
     return _with_changes(graph, project, scope) if scope and scope.bases else graph
 
 
-def proposed_overlay(project: Project) -> Overlay:
+def proposed_overlay(project: Project, scope: Scope | None = None) -> Overlay:
+    """The base of the scope must have the same proposed modules."""
     cycles, running = _cycles(project)
     parts = part_names(project)
-    return Overlay(
+    graph = Overlay(
         [
             Node(name, cycles.get(name, 0), part=parts.get(name, ""))
             for name in sorted(project.declared.modules)
         ],
         [Edge(*pair, cycle=pair in running) for pair in project.module_dependencies],
     )
+    if not (scope and scope.bases):
+        return graph
+    base = project.beside(scope.bases[0])
+    before, after = base.module_dependencies, project.module_dependencies
+    edges = [e if (e.user, e.used) in before else replace(e, change="added") for e in graph.edges]
+    edges += (Edge(*pair, change="removed") for pair in before if pair not in after)
+    return Overlay(_changed_nodes(graph, project, base, scope), edges)
 
 
 def _links(project: Project) -> dict[_Pair, bool]:
