@@ -92,14 +92,7 @@ def measure_hooks(root: Path) -> None:
         return lambda: subprocess.run(command, input=data, capture_output=True, check=True)
 
     hook = program("doubled-graph-hook")
-    edit = run(hook, "guard", tool_name="Edit", tool_input={"file_path": EDITED})
-    shell = run(hook, "guard", tool_name="Bash", tool_input={"command": "git status"})
-    measure("python -c pass", run(sys.executable, "-c", "pass"))
-    measure("guard, before a shell command", shell)
-    measure("guard, before an edit, with no lock", edit)
     measure("brief, at session start", run(hook, "brief"), runs=3)
-    (root / "DRIFT.md").write_text("## D-1 M-URLS undeclared_dependency\n")
-    measure("guard, before an edit, with a lock in DRIFT.md", edit, runs=5)
 
 
 def main() -> None:

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from doubled_graph.queries.common.unread_files import unread_files
+
 ANGULAR = {
     "angular.json": "{}",
     "till/till.ts": 'import { Component } from "@angular/core"\n'
@@ -34,6 +36,14 @@ def test_a_use_in_a_template_says_where_it_is_written(folder):
 def test_a_template_that_is_read_raises_no_doubt(folder):
     folder.write(ANGULAR | {"till/till.html": "{{ ring() }}", "mail.html": "{{ name }}"})
     assert impact(folder, "Till.ring")["warnings"] == []
+
+
+def test_a_template_counts_as_read_when_its_imports_come_from_the_cache(folder):
+    folder.write(ANGULAR | {"till/till.html": "{{ ring() }}", "mail.html": "{{ name }}"})
+    folder.run("analyze")
+    project = folder.project()
+    project.dependencies_of(project.code_files)
+    assert unread_files(project) == ["mail.html"]
 
 
 def test_an_edited_template_changes_its_component(repo):

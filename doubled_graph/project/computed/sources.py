@@ -207,13 +207,20 @@ class SnapshotSources:
         if path not in self._dependencies:
             imported, wired = self.resolved.imported, self.resolved.wired
             if path not in imported:
-                name = language_name(path)
-                resolver = self.import_resolver(name) if name and has_graph(name) else None
-                imported[path] = resolver.dependencies(path) if resolver else ()
+                imported[path] = self._imports(path)
             if path not in wired:
                 wired[path] = self.wiring.dependencies(path)
             self._dependencies[path] = [*imported[path], *wired[path]]
         return self._dependencies[path]
+
+    def read_templates_of(self, path: str) -> None:
+        """Resolvers read them on the way, unless their results were kept from an earlier run."""
+        self._imports(path)
+        self.wiring.dependencies(path)
+
+    def _imports(self, path: str) -> Sequence[Dependency]:
+        name = language_name(path)
+        return self.import_resolver(name).dependencies(path) if name and has_graph(name) else ()
 
     def borrow_dependencies(self, other: "SnapshotSources", differing: Iterable[str]) -> None:
         """For a snapshot in which all other files are known to depend on the same."""

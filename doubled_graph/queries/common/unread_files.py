@@ -27,7 +27,7 @@ def unread_files(project: Project) -> list[str]:
     paths = [p for p in project.paths if p.endswith(TEMPLATES + SCRIPTS) and not language_name(p)]
     own = [path for path in paths if project.roles.by_path(path).kind != "vendored"]
     for path in project.source_files if own else ():
-        project.sources.dependencies(path)  # frameworks read their templates on the way
+        project.sources.read_templates_of(path)
     read = {*project.snapshot.files_read(), *project.sources.read_by_frameworks}
     left = [path for path in own if path not in read]
     contents = project.snapshot.read_many([p for p in left if p.endswith(TEMPLATES)])
