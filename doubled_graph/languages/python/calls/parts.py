@@ -9,7 +9,7 @@
 #   decoded, keys - the program, and a name for each scope that outlasts edits
 #   outline, member, members, nodes - of one scope
 #   named, derived, classes, holders - some of the scopes
-#   spellings, sites, line - the names that are used, and where one is
+#   spellings, sites, line, line_in - the names that are used, and where one is
 #   moved_lines - where an edit has left them
 # END_MODULE_MAP
 
@@ -33,7 +33,7 @@ _HOLD_PLACES = (
 _UNREADABLE = msgpack.encode([[["", "module", -1, []]], {}])
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=16)
 def decoded(encoded: bytes) -> p.Program:
     return _decode(encoded or _UNREADABLE)
 
@@ -131,7 +131,11 @@ def sites(encoded: bytes, spelling: str) -> list[object]:
 
 
 def line(encoded: bytes, spelling: str, number: int) -> int:
-    return _decode_lines(decoded(encoded).lines[spelling])[number]
+    return line_in(decoded(encoded), spelling, number)
+
+
+def line_in(program: p.Program, spelling: str, number: int) -> int:
+    return _decode_lines(program.lines[spelling])[number]
 
 
 def moved_lines(before: bytes, after: bytes) -> dict[int, int]:

@@ -134,8 +134,8 @@ class File:
 
     def __init__(self, path: str, sources: Sources, *, is_sample: bool) -> None:
         self.path, self.is_sample, self._grounds = path, is_sample, sources.grounds
-        self._encoded, self.rest_on = sources.bodies_in_parts(path)
-        self._program = parts.decoded(self._encoded)
+        encoded, self.rest_on = sources.bodies_in_parts(path)
+        self._program = parts.decoded(encoded)
         self.scope = sources.grounds.remembered(self._scope)
         self.sites = sources.grounds.remembered(self._sites)
 
@@ -163,7 +163,7 @@ class File:
         """A line that goes straight into an answer is moved with each edit."""
         if not self._grounds.is_in_answer:
             self.rest_on(parts.line, site.spelling, site.number)
-        return parts.line(self._encoded, site.spelling, site.number)
+        return parts.line_in(self._program, site.spelling, site.number)
 
     def named(self, name: str) -> list[Scope]:
         self.rest_on(parts.named, name)
