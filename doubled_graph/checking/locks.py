@@ -91,8 +91,8 @@ def project_locks(project: Project) -> list[Lock]:
     return active_locks(ProjectFindings(project))
 
 
-def locks_in_force(project: Project) -> list[Lock]:
-    locks = active_locks(ProjectFindings(project))
+def locks_in_force(project: Project, locks: list[Lock] | None = None) -> list[Lock]:
+    locks = active_locks(ProjectFindings(project)) if locks is None else locks
     return [lock for lock in locks if not lifted_until(project.snapshot, lock, now())]
 
 

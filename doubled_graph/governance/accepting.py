@@ -88,7 +88,7 @@ def _approve_alone(
 
 
 def _still_blocking(found: list[tuple[Report, Finding]]) -> str:
-    """One import can need both a declared dependency and a place in a rule's debt."""
+    """One import can need a declared dependency, and debt for each file that it leads to."""
     sites = {(site.file, site.line) for _, finding in found for site in finding.sites}
     others = {
         verdict.finding.id: verdict.finding
@@ -98,8 +98,8 @@ def _still_blocking(found: list[tuple[Report, Finding]]) -> str:
         if any((site.file, site.line) in sites for site in verdict.finding.sites)
     }
     return "".join(
-        f"\nThat is not enough: {other.message}. A declared dependency and a rule are decided "
-        f"apart; to accept that too, name {other.id}."
+        f"\nThat is not enough. The same import has another finding: {other.message}. "
+        f"To accept that too, name {other.id}."
         for other in others.values()
         if all(other.id != finding.id for _, finding in found)
     )

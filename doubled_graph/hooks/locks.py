@@ -10,7 +10,7 @@
 
 import re
 
-from doubled_graph.checking.locks import Lock, locks_in_force, standing_entries
+from doubled_graph.checking.locks import Lock, locks_in_force, project_locks, standing_entries
 from doubled_graph.hooks.settled import graph_text, remember_reach, remember_settled
 from doubled_graph.project.project import Project
 
@@ -20,9 +20,9 @@ def judge_edit(root: str, paths: list[str], drift_text: bytes) -> tuple[str, str
     if not standing_entries(project.snapshot):
         remember_settled(root, drift_text, project.snapshot.paths)
         return "", ""
-    project.require_graph()
-    in_force = locks_in_force(project)
-    if reach := _reach(project, in_force):
+    locks = project_locks(project)
+    in_force = locks_in_force(project, locks)
+    if reach := _reach(project, locks):
         remember_reach(root, drift_text, graph, project.snapshot.paths, reach)
     warning = ""
     for path in paths:
@@ -37,13 +37,12 @@ def judge_edit(root: str, paths: list[str], drift_text: bytes) -> tuple[str, str
     return "", warning
 
 
-def _reach(project: Project, in_force: list[Lock]) -> tuple[list[str], list[str]] | None:
-    """Lifted and lapsed entries count too, since they can lock again with no edit to DRIFT.md."""
+def _reach(project: Project, locks: list[Lock]) -> tuple[list[str], list[str]] | None:
+    """Lifted locks count too. One whose drift is gone may come back on any module."""
     entries, modules = standing_entries(project.snapshot), project.declared.modules
-    if not all(entry.modules for entry in entries):
+    if len(locks) < len(entries) or not all(lock.modules for lock in locks):
         return None
-    named = {module for entry in entries for module in entry.modules}
-    locked = sorted(named.union(*(lock.modules for lock in in_force)))
+    locked = sorted({module for lock in locks for module in lock.modules})
     paths = (path for module in locked if module in modules for path in modules[module].paths)
     return locked, [re.split(r"[*?\[{]", path)[0].rstrip("/") for path in paths]
 

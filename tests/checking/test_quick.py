@@ -117,6 +117,43 @@ def test_a_new_file_that_an_untouched_one_comes_to_use_needs_the_whole_check(pro
     assert not judged(project, {path: b"rate = 1\n"})[1]
 
 
+ALIASED = 'import "@look"\n'
+LEADS_TO_A_NEW_FILE = {
+    "an extended tsconfig": {
+        "db/u.ts": ALIASED,
+        "tsconfig.json": '{"extends": "./base.json"}',
+        "base.json": '{"compilerOptions": {"baseUrl": ".", "paths": {"@look": ["ui/dark-page"]}}}',
+    },
+    "an import map": {
+        "db/u.ts": ALIASED,
+        "deno.json": '{"importMap": "./map.json"}',
+        "map.json": '{"imports": {"@look": "./ui/dark-page.ts"}}',
+    },
+    "a pattern of exports": {
+        "db/u.ts": 'import "x/dark"\n',
+        "package.json": '{"name": "x", "exports": {"./*": "./ui/*-page.ts"}}',
+    },
+}
+
+
+@pytest.mark.parametrize("way", LEADS_TO_A_NEW_FILE)
+def test_a_new_file_is_seen_through_any_alias(project, way):
+    files = {path: text.encode() for path, text in LEADS_TO_A_NEW_FILE[way].items()}
+    base = project.with_edits({"db/draw.ts": None, **files})
+    verdicts, _ = judged(base, {"ui/dark-page.ts": b""})
+    assert ("undeclared_dependency", "db/u.ts") in [
+        (v.finding.kind, v.finding.file) for v in verdicts
+    ]
+
+
+def test_a_new_file_is_seen_whatever_script_its_name_is_in(project):
+    base = project.with_edits({"tax/u.py": "import ui.रंग\n".encode()})
+    verdicts, _ = judged(base, {"ui/रंग.py": b""})
+    assert ("undeclared_dependency", "tax/u.py") in [
+        (v.finding.kind, v.finding.file) for v in verdicts
+    ]
+
+
 NEW_FILES = (
     *("db/fresh.py", "tax/fresh.py", "ui/rows.py", "ui/os.py", "db/other.py", "tax/__init__.py"),
     *("db/page_1.ts", "db/index.ts", "ui/other.ts", "tax/first.ts", "tests/test_more.py"),

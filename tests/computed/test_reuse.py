@@ -197,6 +197,19 @@ def test_a_new_file_that_takes_over_an_import_discards_the_answer(folder):
     assert folder.project().calls.uses_of(COOL) == cold(folder).calls.uses_of(COOL) == []
 
 
+def test_fixture_files_that_import_each_other_are_read_alike_from_either_end(folder):
+    fixture = "import pytest\nfrom tests.{} import *\n@pytest.fixture\ndef {}(): ...\n"
+    test = "from tests.{} import *\ndef test_it({}): ...\n"
+    folder.write({"tests/fa.py": fixture.format("fb", "one"), "tests/__init__.py": ""})
+    folder.write({"tests/fb.py": fixture.format("fa", "two")})
+    folder.write({"tests/test_a.py": test.format("fb", "one")})
+    folder.write({"tests/test_b.py": test.format("fa", "two")})
+    resolve_calls(folder.project())
+    for home, name, user in (("fa", "one", "test_a"), ("fb", "two", "test_b")):
+        uses = folder.project().calls.uses_of(Symbol(f"tests/{home}.py", name))
+        assert [use.source.id for use in uses] == [f"tests/{user}.py::test_it"]
+
+
 def reads_behind(reading, question, symbol):
     grounds = reading.grounds
     _, ground = grounds.answer(lambda: question.ask(reading, symbol), apart=question.is_apart)

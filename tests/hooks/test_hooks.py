@@ -151,6 +151,13 @@ def test_a_file_that_comes_under_a_lock_is_refused_at_once(locked, how):
     assert "is locked by" in refusal("claude", edit(locked, "db/other.py"))
 
 
+def test_drift_that_comes_back_locks_its_module_whatever_the_heading_says(locked):
+    locked.write({"DRIFT.md": locked.read("DRIFT.md").replace("M-UI", "M-DB"), "ui/cart.py": ""})
+    assert edit(locked, "ui/page.py") is None
+    locked.write({"ui/cart.py": "import db.rows\n"})
+    assert "is locked by" in refusal("claude", edit(locked, "ui/page.py"))
+
+
 def test_reading_a_locked_file_is_free(locked):
     call = payload("grok", locked.root, "read_file", {"file_path": "ui/page.py"})
     assert hook("guard", "cursor", call) is None

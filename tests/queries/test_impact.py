@@ -216,3 +216,9 @@ def test_calling_what_a_function_returns_is_no_unresolved_call_of_it(folder):
 def test_context_counts_direct_users_apart(kiln):
     assert "Used in 2 places outside tests and 0 in tests:" in kiln.run("context", "fire").out
     assert "module" not in kiln.run("impact", "fire").out
+
+
+def test_settings_alone_are_honoured_before_setup(folder):
+    folder.write({"a.py": "def f(): ...\n", "b.py": "import a\na.f()\n"})
+    folder.write({".grace/doubled-graph.toml": 'version = 1\ntests = ["b.py"]\n'})
+    assert folder.run("impact", "f", "--json").json["totals"]["direct_in_tests"] == 1

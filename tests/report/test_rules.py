@@ -118,6 +118,15 @@ def test_a_change_is_shown_where_no_module_is_declared(repo, show):
     assert "1 file changed, in 1 module" in reader.panel and "db/pool.py" in reader.panel
 
 
+def test_a_module_lists_the_rule_that_forbids_using_it(repo, show):
+    shop = Shop.open(repo)
+    shop.do(
+        "rules", "add", "no-ui", "--kind", "forbidden", "--from", "db", "--to", "ui", "--why", "So."
+    )
+    assert "no-ui" in show(shop).open("M-UI").panel
+    assert "no-ui" not in show(shop).open("M-TAX").panel
+
+
 def test_missing_and_unreadable_rules_are_said(repo, show):
     shop = Shop.open(repo)
     assert "doubled-graph rules propose" in show(shop).tab("rules").text("#view")

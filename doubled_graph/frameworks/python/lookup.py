@@ -45,16 +45,28 @@ class Lookup(Files):
     def without_cycles(
         self, compute: Callable[[Symbol], _T], meanwhile: Callable[[Symbol], _T]
     ) -> Callable[[Symbol], _T]:
-        """Remembers the results. A question that leads back to itself gets `meanwhile`."""
-        recall, asked = self.grounds.remembered(compute), set[Symbol]()
+        """A question that leads back to itself gets `meanwhile`.
+
+        What was found with that depends on where the question started, so only the outermost
+        result is remembered.
+        """
+        known: dict[Symbol, tuple[_T, int]] = {}
+        asked, cuts = set[Symbol](), 0
 
         def guarded(symbol: Symbol) -> _T:
+            nonlocal cuts
             if symbol in asked:
+                cuts += 1
                 return meanwhile(symbol)
-            asked.add(symbol)
-            found = recall(symbol)
-            asked.remove(symbol)
-            return found
+            if (found := known.get(symbol)) is None:
+                before = cuts
+                asked.add(symbol)
+                found = self.grounds.traced(compute, symbol)
+                asked.remove(symbol)
+                if cuts == before or not asked:
+                    known[symbol] = found
+            self.grounds.rest_on(found[1])
+            return found[0]
 
         return guarded
 

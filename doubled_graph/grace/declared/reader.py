@@ -49,10 +49,9 @@ def read_declared(snapshot: Snapshot) -> DeclaredGraph:
 
 
 def _has_artifacts(snapshot: Snapshot) -> bool:
-    """Decisions and architecture rules, with their own records, can be used without a graph."""
+    """Settings, decisions and architecture rules can be used without a graph."""
     names = {path.split("/")[1] for path in snapshot.under(".grace")}
-    settings = {"doubled-graph.toml"} if "rules.toml" in names else set()
-    return bool(names - {"decisions", "rules.toml", "debt", "approvals"} - settings)
+    return bool(names - {"doubled-graph.toml", "decisions", "rules.toml", "debt", "approvals"})
 
 
 def preload_artifacts(snapshot: Snapshot, *others: str) -> None:

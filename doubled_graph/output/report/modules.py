@@ -1,7 +1,7 @@
 # START_MODULE_CONTRACT
 #   PURPOSE: What the report says of each module and each source file.
 #   SCOPE: Of decisions, only those that were shared in `.grace/`.
-#   DEPENDS: M-BELIEFS, M-DECLARED, M-PROJECT, M-QUERIES, M-RECORDS, M-RULES
+#   DEPENDS: M-ARCHITECTURE, M-BELIEFS, M-DECLARED, M-PROJECT, M-QUERIES, M-RECORDS, M-RULES
 #   LINKS: M-REPORT
 # END_MODULE_CONTRACT
 # START_MODULE_MAP
@@ -11,10 +11,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import asdict
 
+from doubled_graph.architecture.model import has_rules
+from doubled_graph.architecture.state import architecture_of
+from doubled_graph.architecture.uses import Use
+from doubled_graph.architecture.wording import statement
 from doubled_graph.checking.rules.drift import markup_missing
 from doubled_graph.grace.declared.model import DERIVED, Module
 from doubled_graph.grace.records.decisions import read_decisions
@@ -26,7 +31,7 @@ from doubled_graph.queries.common.contracts import contract_of
 from doubled_graph.queries.common.entry_points import entry_row
 from doubled_graph.queries.context.outline import file_purpose, public_definitions
 from doubled_graph.queries.graph.overlay import Node
-from doubled_graph.queries.rules.binding import rules_binding
+from doubled_graph.queries.rules.binding import BindingRule, rules_binding
 
 _ENTRY_KINDS = ("route", "page", "task", "schedule", "command", "signal")
 _MOST_DEFINITIONS = 8
@@ -63,7 +68,7 @@ class Modules:
             "removedFiles": self._removed_files(node),
             "entryPoints": [entry_row(project, entry) for entry in entries],
             "definitions": public_definitions(project, node.id, files)[:_MOST_DEFINITIONS],
-            "rules": rules_binding(project, files),
+            "rules": self._rules(files),
             "beliefs": self._beliefs[node.id],
             "decisions": [asdict(each) for each in self._decisions if node.id in each.modules],
             "commands": checks.commands if checks else (),
@@ -72,6 +77,28 @@ class Modules:
             "cwd": checks.cwd if checks else "",
             "gate": gate and {"by": gate.approved_by, "on": f"{gate.approved_at:%Y-%m-%d}"},
         }
+
+    def _rules(self, files: list[str]) -> list[BindingRule]:
+        """Those that limit what it may use, and then those that limit who may use it."""
+        rows = {row["name"]: row for row in rules_binding(self._project, files)}
+        for row, protected in self._protecting:
+            if not protected.isdisjoint(files):
+                rows.setdefault(row["name"], row)
+        return list(rows.values())
+
+    @cached_property
+    def _protecting(self) -> list[tuple[BindingRule, set[str]]]:
+        project = self._project
+        if not has_rules(project.snapshot) or (state := architecture_of(project)).invalid():
+            return []
+        found, files = [], project.source_files
+        for rule in (rule for rule in state.rules if rule.to):
+            sides = {(ban, ban.side(path)) for ban in state.engine(rule).bans for path in files}
+            bound = [(ban, side) for ban, side in sides if side is not None]
+            closed = {f for f in files if any(ban.forbids(side, Use("", f)) for ban, side in bound)}
+            row = BindingRule(name=rule.name, says=statement(rule), why=rule.why, debt=0)
+            found.append((row, closed))
+        return found
 
     def _removed_files(self, node: Node) -> list[str]:
         before = self._base.module_files.get(node.id, ()) if node.change else ()

@@ -31,6 +31,8 @@ _DAMAGED = (LookupError, DecodeError, UnicodeError, TypeError)
 # A trail is stored whole, so one with less than this share of its answers left is not worth it.
 _LEAST_ALIVE = 0.1
 _BYTES_WORTH_A_NOTE = 100_000
+# Each holds old versions of the edited files. Answers from further ones are given anew.
+_MOST_EARLIER_STATES = 6
 
 
 class Question(NamedTuple):
@@ -173,6 +175,8 @@ class Answers:
 
     def _edits_since(self, code: bytes) -> Edits:
         if code not in self._edits:
+            if len(self._edits) >= _MOST_EARLIER_STATES:
+                raise KeyError(code)
             earlier = msgpack.decode(self._cache.get(_CODE, [code])[code], type=Listing)
             if earlier.frame != self._listing.frame:
                 raise KeyError(code)

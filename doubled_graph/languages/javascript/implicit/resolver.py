@@ -55,23 +55,19 @@ class ApplicationResolver(ModuleResolver):
         return notes.type_exports, selectors, notes.registered, supplied
 
     def unnamed_users(self, new: str) -> list[str] | None:
-        """Those with a glob, unless a config, a template or its place may lead to the file."""
-        sources, stem = self._sources, new.rpartition("/")[2].partition(".")[0]
-        if self.auto_imports or stem == "index":
-            return None
+        """An alias or a glob can lead anywhere, so only resolving each file's imports tells."""
+        sources = self._sources
         if language_name(new) not in (None, "javascript"):
             return []
         own = notes_of(sources.facts(new))
-        configs = (path for paths in self._configs.by_folder.values() for path in paths)
-        texts = sources.snapshot.read_many(configs).values()
-        if (
-            own.angular
-            or own.registered
-            or any(not isinstance(text, bytes) or stem.encode() in text for text in texts)
-        ):
+        if self.auto_imports or own.angular or own.registered:
             return None
         sources.preload("facts", files := sources.files("javascript"))
-        return [path for path in files if notes_of(sources.facts(path)).patterns]
+        return [path for path in files if any(one.target == new for one in self._named_by(path))]
+
+    def _named_by(self, path: str) -> Iterator[Dependency]:
+        yield from self._written(path)
+        yield from self._patterns(path)
 
     def problems(self) -> Sequence[tuple[str, int, str]]:
         unread = self.angular.problems if "angular" in vars(self) else ()
