@@ -260,7 +260,10 @@ class Project:
             ):
                 message = f".grace/ is on disk, but not in {self.snapshot.label}"
                 raise UserError(message, "Add it to git and commit it.")
-            raise UserError(f"{self.repository.root} has no .grace/ folder", self._way_to_a_graph())
+            lack = (
+                "declares no modules" if self.snapshot.under(".grace") else "has no .grace/ folder"
+            )
+            raise UserError(f"{self.repository.root} {lack}", self._way_to_a_graph())
         if self.declared.unreadable:
             places = (f"{f.file_and_line}: {f.message}" for f in self.declared.unreadable)
             raise UserError("\n".join(places), "Fix that first; `doubled-graph lint` checks it.")
