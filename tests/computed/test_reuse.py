@@ -191,6 +191,14 @@ def test_requests_from_a_front_end_outlive_an_edit_that_moves_their_route(folder
     assert (trigger.source.file, trigger.entry.line) == ("web.ts", 4)
 
 
+def test_an_answer_outlives_a_new_import_in_a_file_that_is_star_imported(folder, monkeypatch):
+    starred = {"bake.py": BAKERY["bake.py"].replace("import Oven", "import *")}
+    resolve_calls(folder.write(BAKERY | starred).project())
+    folder.write({"oven.py": f"import os\n{BAKERY['oven.py']}"})
+    monkeypatch.delattr(Reading, "call_resolver")
+    assert [use.line for use in folder.project().calls.uses_of(COOL)] == [5]
+
+
 def test_a_new_file_that_takes_over_an_import_discards_the_answer(folder):
     resolve_calls(folder.write(BAKERY).project())
     folder.write({"oven/__init__.py": "from stove import Oven\n"})

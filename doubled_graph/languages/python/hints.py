@@ -9,6 +9,7 @@
 #   encode_hints - Hints to bytes
 #   decode_hints - bytes to Hints
 #   about_class - only the hints that lead to subclasses
+#   about_export - Whether the file lists the name as an export, and whether that list is whole.
 #   about_lookups - only those that say where imports are looked for
 #   imported_below - function
 #   may_be_neighbours - The imported names that Python 2 would look for beside the file.
@@ -67,6 +68,11 @@ def about_class(facts: FileFacts, name: str) -> tuple[bool, list[str]]:
         return False, []
     hints = decode_hints(facts.extra)
     return name in hints.bases, [new for old, new in hints.aliases if old == name]
+
+
+def about_export(facts: FileFacts, name: str) -> tuple[bool, bool]:
+    """Whether the file lists the name as an export, and whether that list is whole."""
+    return name in facts.exports, facts.exports_exact
 
 
 def about_lookups(facts: FileFacts) -> Hints:

@@ -18,6 +18,7 @@ from doubled_graph.languages.facts import Symbol
 from doubled_graph.languages.python.calls import program as p
 from doubled_graph.languages.python.calls.scopes import Files, Scope
 from doubled_graph.languages.python.calls.values import UNKNOWN, Later, Module, Outside, Value
+from doubled_graph.languages.python.hints import about_export
 from doubled_graph.languages.python.modules import Modules
 from doubled_graph.languages.python.roots import join
 
@@ -134,9 +135,8 @@ class Names:
         seen, pending = {scope.file.path}, self._stars(scope)
         while pending:
             place, path = pending.pop()
-            facts = self._files.sources.facts(path)
-            is_listed = name in facts.exports
-            if path in seen or (not is_listed and (facts.exports_exact or name.startswith("_"))):
+            is_listed, has_list = self._files.sources.part("facts", path, about_export, name)
+            if path in seen or (not is_listed and (has_list or name.startswith("_"))):
                 continue
             seen.add(path)
             module = self._files.get(path).scope(0)
