@@ -135,7 +135,7 @@ def measure(scratch: Path, rounds: int) -> None:
         "a function added": lambda folder: partial(edit, folder, stage=True),
         "an import of a leaf": lambda folder: partial(add_import, folder, *LEAF),
         "an import of a hub": lambda folder: partial(add_import, folder, *HUB),
-        "a new file": lambda folder: partial(add_file, folder),
+        "a new file": lambda folder: partial(add_file, folder, "django/utils/hashable.py"),
     }.items():
         folders = {f"{name} rules": scratch / name for name in ("with", "without")}
         for folder in folders.values():

@@ -93,9 +93,9 @@ def edit(folder: Path, path: str = DEFINED_IN, *, stage: bool = False) -> None:
         run(["git", "add", path], folder)
 
 
-def add_file(folder: Path) -> None:
-    """A copy of a file that has imports and a contract."""
-    shutil.copy(folder / "django/utils/html.py", folder / f"django/utils/new_{next(_edits)}.py")
+def add_file(folder: Path, model: str = "django/utils/html.py") -> None:
+    """A copy of a file, with its imports and its contract."""
+    shutil.copy(folder / model, folder / f"django/utils/new_{next(_edits)}.py")
     run(["git", "add", "django/utils"], folder)
 
 
