@@ -197,6 +197,7 @@ class Developer(Repo):
             if left:
                 self.note("conflict left to a person", left)
                 self.try_git(command[0], "--abort")
+                self.git("reset", "--quiet", "--hard")  # aborting keeps what `check --fix` wrote
                 return False
             self.git("add", "--all")
             if command[0] != "rebase":
