@@ -114,13 +114,14 @@ def _kind(project: Project, path: str) -> tuple[object, ...]:
 
 
 def _may_use(project: Project, new: str) -> set[str] | None:
+    stem = new.rpartition("/")[2].partition(".")[0]
+    words = re.findall(r"[\w$]+", stem)
+    if not words or not stem.isascii():  # outside ASCII, one name has several spellings
+        return None
     sources, own = project.sources, language_name(new)
     languages = [name for name in sources.by_language if has_graph(name)]
     unnamed = [load_language(name).unnamed_users(sources, new) for name in languages]
-    stem = new.rpartition("/")[2].partition(".")[0]
-    words = re.findall(r"[\w$]+", stem)
-    # Outside ASCII, one name has several spellings.
-    if not words or not stem.isascii() or None in unnamed:
+    if None in unnamed:
         return None
     naming = (set(sources.mentioning(word, *([own] if own else languages))) for word in words)
     return set.intersection(*naming).union(*filter(None, unnamed))

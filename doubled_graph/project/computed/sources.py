@@ -282,17 +282,8 @@ class SnapshotSources:
         """Returns the paths that the cache lacks."""
         loaded, decode = self._loaded[aspect], self._decoders[aspect]
         ids = {path: self.id_of(path) for path in paths if path not in loaded}
-        if (
-            (other := self._beside)
-            and other.is_consistent
-            and (theirs := other._loaded.get(aspect))
-        ):
-            for path in [
-                p for p, own in ids.items() if p in theirs and other.id_of(p) == own != ""
-            ]:
-                loaded[path] = theirs[path]
-                del ids[path]
-        keys = {path: _key(path, content_id) for path, content_id in ids.items()}
+        loaded |= self._beside._lend(aspect, ids) if self._beside else {}
+        keys = {path: _key(path, ids[path]) for path in ids if path not in loaded}
         cached = self._cache.get(aspect, list(keys.values()))
         missing = []
         for path, key in keys.items():
@@ -301,6 +292,14 @@ class SnapshotSources:
             except (KeyError, DecodeError, UnicodeError, TypeError):
                 missing.append(path)
         return missing
+
+    def _lend(self, aspect: str, ids: dict[str, str]) -> dict[str, Any]:
+        """What is loaded here of the files that have these content ids."""
+        loaded = self._loaded.get(aspect, {}) if self.is_consistent else {}
+        same = (
+            p for p, wanted in ids.items() if wanted and p in loaded and self.id_of(p) == wanted
+        )
+        return {path: loaded[path] for path in same}
 
     def _read_ahead(self, language: str, missing: list[str]) -> dict[str, list[str]]:
         """A resolver asks for a few files at a time, which keeps one core busy.
